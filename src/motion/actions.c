@@ -82,7 +82,7 @@ seq_status seq_motion_nudge(seq_motion *m, uint32_t object, uint32_t property, u
 
 SEQ_HOT bool seq_action_reserve(seq_motion *m, const seq_order *order)
 {
-    return seq_sites_reserve(m) && (!order->delay || seq_pool_reserve(&m->memory, m->orders, 1U));
+    return seq_sites_reserve(m) && (!order->delay || seq_slab_reserve(&m->memory, m->orders, 1U));
 }
 
 void seq_action_prepare(seq_motion *m, const seq_order *order)
@@ -105,7 +105,7 @@ SEQ_INLINE void action_link(seq_motion *m, uint32_t number, const seq_order *ord
 void seq_action_delay(seq_motion *m, uint32_t action, const seq_order *order)
 {
     action_link(m, action, order);
-    uint32_t kept = seq_pool_take(m->orders);
+    uint32_t kept = seq_slab_take(m->orders);
     m->orders.at[kept] = *order;
     m->actions.at[action].at =
         (seq_whereabouts){.place = kept & SEQ_MAX_PLACE, .stage = SEQ_STAGE_DELAYED};
@@ -117,7 +117,7 @@ static void action_leave_delay(seq_motion *m, const seq_action *action)
     uint32_t site = *seq_top(m, action->object, action->property) & ~SEQ_TOP_SITE;
     m->sites.at[site].delayed--;
     seq_site_release(m, site);
-    seq_pool_give(m->orders, action->at.place);
+    seq_slab_give(m->orders, action->at.place);
 }
 
 seq_order *seq_action_wake(seq_motion *m, uint32_t action_index)
@@ -184,7 +184,7 @@ SEQ_APART static void action_overlap(seq_motion *m, seq_layer given, uint64_t re
     const seq_layer *layer = &given;
     const seq_action *action = &m->actions.at[layer->action];
     if (!layer->parts) {
-        uint32_t l = seq_pool_take(m->layers);
+        uint32_t l = seq_slab_take(m->layers);
         m->layers.at[l] = *layer;
         seq_bend_free(m, layer->bend);
         m->actions.at[layer->action].at.stage = SEQ_STAGE_SPENT;
@@ -259,7 +259,7 @@ SEQ_HOT bool seq_action_end(seq_motion *m, uint32_t number, bool lands)
         seq_bend_free(m, m->orders.at[action->at.place].bend);
         action_leave_delay(m, action);
     } else {
-        seq_pool_give(m->layers, action->at.place);
+        seq_slab_give(m->layers, action->at.place);
     }
     seq_ring_remove(m->actions.at, seq_object_row(m, action->object)[SEQ_OBJECT_ACTIONS], number,
                     prev, next);

@@ -16,16 +16,16 @@ static void bend_follow(seq_motion *m, uint32_t index, bool follows)
 
 uint32_t seq_bend_create(seq_motion *m, const seq_bend *bend)
 {
-    if (!seq_pool_reserve(&m->memory, m->bends, 1U) ||
+    if (!seq_slab_reserve(&m->memory, m->bends, 1U) ||
         (bend->target && !seq_map_reserve(&m->memory, &m->followers, 1)))
         return 0;
     uint32_t path = 0;
     if (bend->kind == SEQ_BEND_VIA) {
-        path = seq_heap_alloc(&m->memory, &m->heap, seq_path_words(bend->via_count));
+        path = seq_store_alloc(&m->memory, &m->store, seq_path_words(bend->via_count));
         if (!path)
             return 0;
     }
-    uint32_t index = seq_pool_take(m->bends);
+    uint32_t index = seq_slab_take(m->bends);
     m->bends.at[index] = *bend;
     m->bends.at[index].path = path;
     if (bend->target)
@@ -35,7 +35,7 @@ uint32_t seq_bend_create(seq_motion *m, const seq_bend *bend)
 
 seq_cell *seq_bend_points(const seq_motion *m, uint32_t bend)
 {
-    return seq_heap_at(m->heap, seq_cell, m->bends.at[bend].path);
+    return seq_store_at(m->store, seq_cell, m->bends.at[bend].path);
 }
 
 void seq_bend_free(seq_motion *m, uint32_t bend_index)
@@ -46,8 +46,8 @@ void seq_bend_free(seq_motion *m, uint32_t bend_index)
     if (bend->target)
         bend_follow(m, bend_index, false);
     if (bend->path)
-        seq_heap_free(&m->heap, bend->path, seq_path_words(bend->via_count));
-    seq_pool_give(m->bends, bend_index);
+        seq_store_free(&m->store, bend->path, seq_path_words(bend->via_count));
+    seq_slab_give(m->bends, bend_index);
 }
 
 void seq_bends_lose(seq_motion *m, uint32_t object)

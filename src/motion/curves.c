@@ -15,7 +15,8 @@ seq_curve seq_curve_of(const seq_motion *m, uint32_t number)
 {
     const seq_custom_curve *curve = &m->curves.at[number - SEQ_EASE_COUNT];
     return (seq_curve){.kind = curve->kind,
-                       .values = curve->count ? seq_heap_at(m->heap, double, curve->values) : NULL,
+                       .values =
+                           curve->count ? seq_store_at(m->store, double, curve->values) : NULL,
                        .count = curve->count};
 }
 
@@ -85,11 +86,11 @@ seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number
         return status;
     if (!seq_array_reserve(&m->memory, m->curves, 1U) ||
         !seq_map_reserve(&m->memory, &m->curve_index, 2) ||
-        (made.count && !(made.values = seq_heap_alloc(&m->memory, &m->heap, made.count))))
+        (made.count && !(made.values = seq_store_alloc(&m->memory, &m->store, made.count))))
         return SEQ_ERR_MEMORY;
 
     if (made.count)
-        memcpy(m->heap.words.at + made.values, curve->values, made.count * sizeof *curve->values);
+        memcpy(m->store.words.at + made.values, curve->values, made.count * sizeof *curve->values);
     if (!made.easing.steps)
         m->entries.count += ((made.easing.table & SEQ_TABLE_SEGMENTS) + 1 + SEQ_TABLE_ALIGN) /
                             SEQ_TABLE_ALIGN * SEQ_TABLE_ALIGN;

@@ -7,9 +7,9 @@
 #ifndef SEQ_MOTION_MOTION_H
 #define SEQ_MOTION_MOTION_H
 
-#include "base/heap.h"
 #include "base/map.h"
-#include "base/pool.h"
+#include "base/slab.h"
+#include "base/store.h"
 #include "motion/clock.h"
 #include "motion/kernel.h"
 
@@ -174,14 +174,14 @@ typedef struct seq_motion {
     SEQ_ARRAY(seq_track) tracks;
     seq_indexes busy_tracks;
     SEQ_ARRAY(seq_action) actions;
-    SEQ_POOL(seq_order) orders;
-    SEQ_POOL(seq_site) sites;
-    SEQ_POOL(seq_layer) layers;
-    SEQ_POOL(seq_bend) bends;
+    SEQ_SLAB(seq_order) orders;
+    SEQ_SLAB(seq_site) sites;
+    SEQ_SLAB(seq_layer) layers;
+    SEQ_SLAB(seq_bend) bends;
     SEQ_ARRAY(seq_custom_curve) curves;
     SEQ_ARRAY(float) entries; /* once a curve is baked: the built-in tables, then the baked ones */
     seq_map followers, curve_index;
-    seq_heap heap;
+    seq_store store;
 } seq_motion;
 
 SEQ_INLINE uint32_t *seq_object_row(const seq_motion *m, uint32_t object)

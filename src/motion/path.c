@@ -28,12 +28,12 @@ uint32_t seq_path_words(uint32_t via_count)
 
 static path_cubic *path_cubics(const seq_motion *m, const seq_bend *bend)
 {
-    return seq_heap_at(m->heap, path_cubic, bend->path + path_cubics_at(bend->via_count));
+    return seq_store_at(m->store, path_cubic, bend->path + path_cubics_at(bend->via_count));
 }
 
 static float *path_lengths(const seq_motion *m, const seq_bend *bend)
 {
-    return seq_heap_at(m->heap, float, bend->path + path_lengths_at(bend->via_count));
+    return seq_store_at(m->store, float, bend->path + path_lengths_at(bend->via_count));
 }
 
 static double path_gap(const seq_cell *a, const seq_cell *b)
@@ -107,7 +107,7 @@ static uint32_t path_gather(seq_cell *points, const seq_bend *bend, seq_cell end
 
 void seq_path_build(seq_motion *m, seq_bend *bend, seq_cell end)
 {
-    seq_cell *points = seq_heap_at(m->heap, seq_cell, bend->path);
+    seq_cell *points = seq_store_at(m->store, seq_cell, bend->path);
     bend->segments = path_gather(points, bend, end);
     float *lengths = path_lengths(m, bend);
     double length = 0, velocity[3];

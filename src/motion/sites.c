@@ -4,8 +4,8 @@
 
 SEQ_HOT bool seq_sites_reserve(seq_motion *m)
 {
-    return m->layers.live < SEQ_MAX_PLACE - 2 && seq_pool_reserve(&m->memory, m->sites, 1U) &&
-           seq_pool_reserve(&m->memory, m->layers, 3U);
+    return m->layers.live < SEQ_MAX_PLACE - 2 && seq_slab_reserve(&m->memory, m->sites, 1U) &&
+           seq_slab_reserve(&m->memory, m->layers, 3U);
 }
 
 uint32_t seq_site_find(seq_motion *m, uint32_t object, uint32_t property)
@@ -13,7 +13,7 @@ uint32_t seq_site_find(seq_motion *m, uint32_t object, uint32_t property)
     uint32_t *top = seq_top(m, object, property);
     if (*top & SEQ_TOP_SITE)
         return *top & ~SEQ_TOP_SITE;
-    uint32_t index = seq_pool_take(m->sites);
+    uint32_t index = seq_slab_take(m->sites);
     m->sites.at[index] = (seq_site){.object = object, .property = property, .lone = *top};
     *top = SEQ_TOP_SITE | index;
     return index;
@@ -45,7 +45,7 @@ static bool layer_stacks(const seq_layer *layer)
 uint32_t seq_site_add(seq_motion *m, uint32_t site_index, const seq_layer *layer)
 {
     seq_site *site = &m->sites.at[site_index];
-    uint32_t l = seq_pool_take(m->layers);
+    uint32_t l = seq_slab_take(m->layers);
     m->layers.at[l] = *layer;
     seq_ring_add(m->layers.at, site->layers, l, prev, next);
     if (!layer_stacks(layer))
@@ -81,7 +81,7 @@ static void site_unlink(seq_motion *m, seq_site *site, uint32_t l, bool keep)
     seq_bend_free(m, m->layers.at[l].bend);
     m->layers.at[l].bend = 0;
     if (!keep)
-        seq_pool_give(m->layers, l);
+        seq_slab_give(m->layers, l);
 }
 
 /* Finished neighbours become one, so that a long action collects no history above it. */
@@ -184,7 +184,7 @@ void seq_site_release(seq_motion *m, uint32_t site_index)
     if (site->layers || site->delayed)
         return;
     *seq_top(m, site->object, site->property) = site->lone;
-    seq_pool_give(m->sites, site_index);
+    seq_slab_give(m->sites, site_index);
 }
 
 void seq_site_settle(seq_motion *m, uint32_t site_index)

@@ -10,12 +10,12 @@
 seq_status seq_event_send(seq_vm *vm, uint32_t event, uint64_t object, uint32_t args,
                           uint32_t task);
 seq_status seq_listen(seq_vm *vm, uint32_t task, uint32_t event, uint64_t object, uint32_t body);
-void seq_listener_remove(seq_vm *vm, uint32_t tie);
+void seq_listener_remove(seq_vm *vm, uint32_t cleanup);
 uint32_t seq_listener_count(const seq_vm *vm, uint32_t event, uint64_t object);
-bool seq_event_deliver(seq_vm *vm, seq_deed deed);
-void seq_event_hear(seq_vm *vm, seq_deed deed);
-bool seq_event_tell_host(seq_vm *vm, uint32_t letter);
-void seq_letter_release(seq_vm *vm, uint32_t letter_index);
+bool seq_event_deliver(seq_vm *vm, seq_work_item item);
+void seq_event_hear(seq_vm *vm, seq_work_item item);
+bool seq_event_tell_host(seq_vm *vm, uint32_t pending);
+void seq_pending_event_release(seq_vm *vm, uint32_t pending_index);
 
 /* ---- machines.c ---- */
 
@@ -32,7 +32,7 @@ seq_status seq_routine_check(seq_vm *vm, uint32_t symbol, const seq_slot *args);
 bool seq_routine_begin(seq_vm *vm, uint32_t task, uint32_t symbol);
 /* `task`, if not 0, said `goto`. */
 void seq_machine_go(seq_vm *vm, uint32_t machine_index, uint32_t state, uint32_t task);
-void seq_machine_enter(seq_vm *vm, seq_deed deed);
+void seq_machine_enter(seq_vm *vm, seq_work_item item);
 void seq_machine_free(seq_vm *vm, uint32_t machine);
 
 /* ---- pools.c ---- */
@@ -47,8 +47,8 @@ typedef struct seq_demand {
 
 seq_pool_state *seq_pool_state_at(const seq_vm *vm, uint32_t machine, uint32_t state);
 uint32_t seq_pool_current(const seq_vm *vm, uint32_t machine);
-/* The brain or pool that a tie in an object's ring stands for, or 0. */
-uint32_t seq_bound_machine(const seq_vm *vm, uint32_t tie);
+/* The brain or pool that a cleanup in an object's ring stands for, or 0. */
+uint32_t seq_bound_machine(const seq_vm *vm, uint32_t cleanup);
 seq_status seq_refuse_pool(seq_vm *vm, uint32_t symbol, uint64_t object, const char *how);
 uint32_t seq_pool_on(const seq_vm *vm, uint32_t symbol, uint64_t object);
 /* With a `name` that is not NULL, also the state of that name. */
@@ -70,10 +70,11 @@ double seq_pool_weight(const seq_vm *vm, uint32_t machine, uint32_t state);
 /* ---- externs.c ---- */
 
 /* Ends the host action that the task waits for. The host hears of it from `tell`, if not NULL. */
-void seq_hosted_end(seq_vm *vm, uint32_t task, seq_deeds *tell);
+void seq_hosted_end(seq_vm *vm, uint32_t task, seq_worklist *tell);
 /* Likewise, as done, and lets the task go on. */
-void seq_hosted_complete(seq_vm *vm, uint32_t tie, seq_deeds *tell);
-void seq_hosted_call(seq_vm *vm, seq_deed deed);
+void seq_hosted_complete(seq_vm *vm, uint32_t cleanup, seq_worklist *tell);
+seq_status seq_result_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots);
+void seq_hosted_call(seq_vm *vm, seq_work_item item);
 bool seq_hosted_schedule_updates(seq_vm *vm);
 
 /* ---- trace.c ---- */
@@ -87,7 +88,7 @@ void seq_trace_mark(seq_vm *vm, uint32_t task, seq_activity given);
 void seq_trace_assignment(seq_vm *vm, uint32_t task, uint32_t object, uint32_t property);
 void seq_describe_order(const seq_vm *vm, uint32_t task, const seq_order *order,
                         seq_activity *activity);
-void seq_describe_listener(const seq_vm *vm, uint32_t tie, seq_activity *activity);
+void seq_describe_listener(const seq_vm *vm, uint32_t cleanup, seq_activity *activity);
 seq_activity seq_describe_task(const seq_vm *vm, uint32_t task_index, uint32_t symbol);
 /* False if there is nothing to show. */
 bool seq_describe_wait(const seq_vm *vm, uint32_t task, seq_activity *activity);

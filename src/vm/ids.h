@@ -90,7 +90,7 @@ SEQ_INLINE seq_key seq_subject(seq_subject_kind kind, uint32_t index, uint64_t i
 typedef enum seq_namespace {
     SEQ_NS_HASH, /* the wide part is a hash, and it stands for a string */
     SEQ_NS_OBJECT,
-    SEQ_NS_OBJECTS, /* an array's roster, as declared */
+    SEQ_NS_OBJECTS, /* an array's member_list, as declared */
     SEQ_NS_CHANNEL, /* plus 1 */
     SEQ_NS_CHANNELS,
     SEQ_NS_GROUP,

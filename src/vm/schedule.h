@@ -1,4 +1,5 @@
-/* When things happen: faults and the budget, the lists of deeds, timers, tasks and channels. */
+/* When things happen: faults and the budget, the lists of work items, timers, tasks and channels.
+ */
 #ifndef SEQ_VM_SCHEDULE_H
 #define SEQ_VM_SCHEDULE_H
 
@@ -36,16 +37,17 @@ seq_status seq_budget_charge_host(seq_vm *vm);
 
 /* ---- agenda.c ---- */
 
-/* Each list of deeds has this much room before any deed or call, so that ending needs no memory. */
+/* Each list of work items has this much room before any work item or call, so that ending needs no
+ * memory. */
 enum { SEQ_HEADROOM = 8 };
 
-bool seq_deeds_grow(seq_vm *vm, seq_deeds *deeds, size_t more);
+bool seq_worklist_grow(seq_vm *vm, seq_worklist *items, size_t more);
 
-SEQ_INLINE bool seq_deeds_reserve(seq_vm *vm, seq_deeds *deeds, size_t more)
+SEQ_INLINE bool seq_worklist_reserve(seq_vm *vm, seq_worklist *items, size_t more)
 {
     /* The agenda also has room for all who wait for a channel to fall idle. */
-    more += SEQ_HEADROOM + (deeds == &vm->agenda ? vm->blocked_tasks : 0);
-    return deeds->capacity - deeds->count >= more || seq_deeds_grow(vm, deeds, more);
+    more += SEQ_HEADROOM + (items == &vm->agenda ? vm->blocked_tasks : 0);
+    return items->capacity - items->count >= more || seq_worklist_grow(vm, items, more);
 }
 
 SEQ_INLINE bool seq_has_headroom(const seq_vm *vm)
@@ -55,20 +57,20 @@ SEQ_INLINE bool seq_has_headroom(const seq_vm *vm)
            vm->agenda.capacity - vm->agenda.count >= SEQ_HEADROOM + vm->blocked_tasks;
 }
 
-SEQ_INLINE void seq_deeds_push(seq_deeds *deeds, seq_deed deed)
+SEQ_INLINE void seq_worklist_push(seq_worklist *items, seq_work_item item)
 {
-    deeds->at[deeds->count++] = deed;
+    items->at[items->count++] = item;
 }
 
 /* Turns round what was pushed since `count`, so that a stack gives it in that order. */
-void seq_deeds_reverse(seq_deeds *deeds, uint32_t count);
+void seq_worklist_reverse(seq_worklist *items, uint32_t count);
 bool seq_hold_reserve(seq_vm *vm, uint32_t channel);
-void seq_hold(seq_vm *vm, seq_deed deed);
+void seq_hold(seq_vm *vm, seq_work_item item);
 bool seq_held_release(seq_vm *vm, uint32_t channel);
 /* As seq_timers_open, but past the memory limit. */
 bool seq_timers_open_anyway(seq_vm *vm, seq_timers *timers);
 /* Does all that there is to do in this instant, or only what is ending. Without the memory for
- * the next deed it stops there, and can go on later. */
+ * the next work item it stops there, and can go on later. */
 seq_status seq_settle(seq_vm *vm, bool only_ending);
 
 /* ---- time.c ---- */
@@ -81,7 +83,7 @@ typedef enum seq_timer_class {
 
 SEQ_INLINE bool seq_timer_reserve(seq_vm *vm, uint32_t channel)
 {
-    return seq_timers_reserve(SEQ_MEMORY(vm), &vm->timer_store, &vm->channels.at[channel].timers);
+    return seq_timers_reserve(SEQ_MEMORY(vm), &vm->timer_memory, &vm->channels.at[channel].timers);
 }
 
 void seq_timer_set(seq_vm *vm, uint32_t task_index, uint32_t channel, seq_time duration,
@@ -131,12 +133,12 @@ SEQ_INLINE uint32_t seq_task_channel(const seq_vm *vm, uint32_t task)
 
 SEQ_INLINE seq_frame *seq_frame_at(const seq_vm *vm, uint32_t frame)
 {
-    return seq_heap_at(vm->heap, seq_frame, frame);
+    return seq_store_at(vm->store, seq_frame, frame);
 }
 
 SEQ_INLINE seq_slot *seq_frame_slots(const seq_vm *vm, uint32_t frame)
 {
-    return seq_heap_at(vm->heap, seq_slot, frame + SEQ_FRAME_WORDS);
+    return seq_store_at(vm->store, seq_slot, frame + SEQ_FRAME_WORDS);
 }
 
 SEQ_INLINE seq_slot *seq_shared_slots(const seq_vm *vm, uint32_t frame)
@@ -146,7 +148,7 @@ SEQ_INLINE seq_slot *seq_shared_slots(const seq_vm *vm, uint32_t frame)
 
 SEQ_INLINE void seq_frame_free(seq_vm *vm, uint32_t frame)
 {
-    seq_heap_free_class(&vm->heap, frame, seq_frame_at(vm, frame)->size_class);
+    seq_store_free_class(&vm->store, frame, seq_frame_at(vm, frame)->size_class);
 }
 
 /* The instruction that a task with code last ran. */
@@ -167,29 +169,29 @@ SEQ_INLINE seq_timer_class seq_task_timer_class(const seq_vm *vm, uint32_t task)
                                                              : SEQ_TIMER_FOREGROUND;
 }
 
-SEQ_INLINE seq_deed seq_task_deed(const seq_vm *vm, seq_deed_kind kind, uint32_t task)
+SEQ_INLINE seq_work_item seq_task_item(const seq_vm *vm, seq_work_kind kind, uint32_t task)
 {
-    return (seq_deed){
+    return (seq_work_item){
         .kind = (uint8_t)kind, .index = task, .generation = vm->tasks.at[task].generation};
 }
 
-SEQ_INLINE seq_deed seq_close_deed(const seq_vm *vm, uint32_t task, seq_wait how)
+SEQ_INLINE seq_work_item seq_close_item(const seq_vm *vm, uint32_t task, seq_wait how)
 {
-    seq_deed deed = seq_task_deed(vm, SEQ_DO_CLOSE, task);
-    deed.extra = how;
-    return deed;
+    seq_work_item item = seq_task_item(vm, SEQ_DO_CLOSE, task);
+    item.extra = how;
+    return item;
 }
 
-SEQ_INLINE bool seq_resume_is_live(const seq_vm *vm, seq_deed deed)
+SEQ_INLINE bool seq_resume_is_live(const seq_vm *vm, seq_work_item item)
 {
-    const seq_task *task = seq_task_at(vm, deed.index);
-    return task->generation == deed.generation && task->wait == SEQ_WAIT_NONE;
+    const seq_task *task = seq_task_at(vm, item.index);
+    return task->generation == item.generation && task->wait == SEQ_WAIT_NONE;
 }
 
 SEQ_INLINE void seq_task_resume_now(seq_vm *vm, uint32_t task)
 {
     vm->tasks.at[task].wait = SEQ_WAIT_NONE;
-    seq_deeds_push(&vm->ready, seq_task_deed(vm, SEQ_DO_RESUME, task));
+    seq_worklist_push(&vm->ready, seq_task_item(vm, SEQ_DO_RESUME, task));
 }
 
 void seq_task_resume_later(seq_vm *vm, uint32_t task);
@@ -228,21 +230,21 @@ seq_slot *seq_task_operand(const seq_vm *vm, uint32_t task, seq_operand operand)
 uint32_t seq_context_make(seq_vm *vm, uint32_t channel, double rate, uint32_t root);
 void seq_context_release(seq_vm *vm, uint32_t context);
 
-/* ---- ties.c ---- */
+/* ---- cleanups.c ---- */
 
-SEQ_INLINE bool seq_ties_reserve(seq_vm *vm, uint32_t more)
+SEQ_INLINE bool seq_cleanups_reserve(seq_vm *vm, uint32_t more)
 {
-    return seq_pool_reserve(SEQ_MEMORY(vm), vm->ties, more);
+    return seq_slab_reserve(SEQ_MEMORY(vm), vm->cleanups, more);
 }
 
-uint32_t seq_tie_add(seq_vm *vm, uint32_t task, seq_tie_kind kind, uint32_t index);
-/* Undoes a task's latest tie; a defer is only dropped. */
-void seq_tie_undo(seq_vm *vm, uint32_t task);
-/* Takes the latest tie off its task, for a deed to free. */
-uint32_t seq_tie_loosen(seq_vm *vm, uint32_t task);
-void seq_tie_free(seq_vm *vm, uint32_t tie);
+uint32_t seq_cleanup_add(seq_vm *vm, uint32_t task, seq_cleanup_kind kind, uint32_t index);
+/* Undoes a task's latest cleanup; a defer is only dropped. */
+void seq_cleanup_undo(seq_vm *vm, uint32_t task);
+/* Takes the latest cleanup off its task, for a work item to free. */
+uint32_t seq_cleanup_loosen(seq_vm *vm, uint32_t task);
+void seq_cleanup_free(seq_vm *vm, uint32_t cleanup);
 /* The task is to end with the object. */
-void seq_tie_bind(seq_vm *vm, uint32_t task, seq_tie_kind kind, uint32_t object);
+void seq_cleanup_bind(seq_vm *vm, uint32_t task, seq_cleanup_kind kind, uint32_t object);
 
 /* ---- channels.c ---- */
 
@@ -252,7 +254,7 @@ SEQ_INLINE seq_channel seq_channel_id(const seq_vm *vm, uint32_t channel)
         seq_id_make(vm, SEQ_ID_CHANNEL, channel, vm->channels.at[channel].generation)};
 }
 
-SEQ_INLINE bool seq_channel_is_idle(const seq_queue *channel)
+SEQ_INLINE bool seq_channel_is_idle(const seq_channel_record *channel)
 {
     return !channel->running && !channel->queued;
 }
@@ -283,7 +285,7 @@ seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool
 seq_status seq_channel_skip(seq_vm *vm, uint32_t channel, uint64_t *work);
 void seq_channel_stop_skipping(seq_vm *vm, uint32_t channel);
 /* Adds a CLOSE for each job, queued ones first. */
-bool seq_channel_list_jobs(seq_vm *vm, uint32_t channel, seq_deeds *deeds);
+bool seq_channel_list_jobs(seq_vm *vm, uint32_t channel, seq_worklist *items);
 
 /* ---- interpret.c ---- */
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "motion/motion.h"
 #include "program/report.h"
-#include "vm/timers.h"
+#include "vm/time/timers.h"
 
 /* ---- Tasks ---- */
 
@@ -38,7 +38,7 @@ typedef enum seq_wait {
     SEQ_WAIT_BRANCHES,
     SEQ_WAIT_CALL,
     SEQ_WAIT_REST,
-    /* For these, its latest tie says what for. */
+    /* For these, its latest cleanup says what for. */
     SEQ_WAIT_EVENT,
     SEQ_WAIT_CHANNEL,
     SEQ_WAIT_HOST,
@@ -74,7 +74,7 @@ typedef struct seq_task {
     uint32_t ticket; /* of its timer, or 0 */
     uint32_t parent, prev, next, children;
     uint32_t pc, frame, context;
-    uint32_t ties; /* the latest */
+    uint32_t cleanups; /* the latest */
     uint16_t flags;
     uint8_t kind, wait;
     uint16_t depth, drops;
@@ -120,19 +120,19 @@ typedef struct seq_queued_order {
     seq_object object;
 } seq_queued_order;
 
-typedef enum seq_tie_kind {
-    SEQ_TIE_ON_END,
-    SEQ_TIE_OWNER, /* in its object's ring, like the next */
-    SEQ_TIE_BOUND,
-    SEQ_TIE_MACHINE,
-    SEQ_TIE_ORDER,
-    SEQ_TIE_DEFER,
-    SEQ_TIE_WALK,
-    SEQ_TIE_LISTENER,
-    SEQ_TIE_BLOCKED,
-    SEQ_TIE_HOSTED,
-    SEQ_TIE_LOOSE, /* off its task, until the host has been told */
-} seq_tie_kind;
+typedef enum seq_cleanup_kind {
+    SEQ_CLEANUP_ON_END,
+    SEQ_CLEANUP_OWNER, /* in its object's ring, like the next */
+    SEQ_CLEANUP_BOUND,
+    SEQ_CLEANUP_MACHINE,
+    SEQ_CLEANUP_ORDER,
+    SEQ_CLEANUP_DEFER,
+    SEQ_CLEANUP_WALK,
+    SEQ_CLEANUP_LISTENER,
+    SEQ_CLEANUP_BLOCKED,
+    SEQ_CLEANUP_HOSTED,
+    SEQ_CLEANUP_LOOSE, /* off its task, until the host has been told */
+} seq_cleanup_kind;
 
 typedef struct seq_on_end {
     seq_end_callback *function;
@@ -158,22 +158,22 @@ typedef struct seq_hosted {
 } seq_hosted;
 
 /* Something that a task has to undo when it ends, latest first. */
-typedef struct seq_tie {
+typedef struct seq_cleanup {
     uint32_t generation;
-    seq_tie_kind kind;
-    uint32_t task, next;   /* the tie before it */
+    seq_cleanup_kind kind;
+    uint32_t task, next;   /* the cleanup before it */
     uint32_t older, newer; /* in a ring */
     union {
-        uint32_t index; /* an object, machine, order's block, pc, roster or channel */
+        uint32_t index; /* an object, machine, order's block, pc, member_list or channel */
         seq_on_end on_end;
         seq_listener listener;
         seq_hosted hosted;
     };
-} seq_tie;
+} seq_cleanup;
 
 /* ---- The order of work ---- */
 
-typedef enum seq_deed_kind {
+typedef enum seq_work_kind {
     /* A paused channel holds these when they come up on the agenda. */
     SEQ_DO_RESUME,
     SEQ_DO_TIMER, /* `generation` is the ticket */
@@ -196,17 +196,17 @@ typedef enum seq_deed_kind {
     SEQ_DO_JOIN,
     SEQ_DO_END_BOUND,
     SEQ_DO_ENTER, /* `extra` is the state */
-} seq_deed_kind;
+} seq_work_kind;
 
 /* One thing to do. It is passed over if its record has ended meanwhile. */
-typedef struct seq_deed {
+typedef struct seq_work_item {
     uint8_t kind;
     uint8_t serial_high; /* the bits of a timer's serial above its ticket */
     uint16_t channel;
     uint32_t index, generation, extra;
-} seq_deed;
+} seq_work_item;
 
-typedef SEQ_ARRAY(seq_deed) seq_deeds;
+typedef SEQ_ARRAY(seq_work_item) seq_worklist;
 
 /* ---- Channels, objects and values ---- */
 
@@ -216,14 +216,14 @@ typedef struct seq_label {
 } seq_label;
 
 /* Its clock is the track of the same index. Channel 0 is `main`. */
-typedef struct seq_queue {
+typedef struct seq_channel_record {
     seq_time next_due; /* on its clock; no timer is earlier */
     seq_time when;     /* the same in the VM's time */
     seq_timers timers;
     uint32_t foreground; /* timers that call for a leap */
     uint32_t heap_at;
     uint32_t running, queued, holder;
-    uint32_t blocked; /* a ring of ties */
+    uint32_t blocked; /* a ring of cleanups */
     uint32_t context; /* for the host's tweens and delays */
     uint32_t generation;
     uint32_t next;     /* among the free ones, or those that ring together */
@@ -233,12 +233,12 @@ typedef struct seq_queue {
     uint64_t random;
     uint64_t delivery;     /* the last that it held */
     seq_time fading_until; /* when its pools' weights come to rest */
-    seq_list held;
+    seq_buffer held;
     seq_label label;
     /* The timers that no leap shortens, in a time that leaves the leaps out. */
     seq_timers unskippable;
     seq_time leapt;
-} seq_queue;
+} seq_channel_record;
 
 typedef struct seq_skip {
     uint32_t channel, prev, next;
@@ -254,7 +254,7 @@ typedef enum seq_origin {
 /* The rest of an object is in the motion layer. */
 typedef struct seq_identity {
     seq_label label;
-    uint32_t bound; /* a ring of ties; for a free object, the next */
+    uint32_t bound; /* a ring of cleanups; for a free object, the next */
     uint32_t fields;
     seq_origin origin;
 } seq_identity;
@@ -265,14 +265,14 @@ typedef struct seq_bound_fields {
 } seq_bound_fields;
 
 /* A list of ids, which groups and the loops over them share until one changes it. */
-typedef struct seq_roster {
-    seq_list ids;
+typedef struct seq_member_list {
+    seq_buffer ids;
     uint32_t first, users, next;
-} seq_roster;
+} seq_member_list;
 
 typedef struct seq_group_record {
-    uint32_t generation, roster, name, next; /* it is free without a roster */
-    bool is_new;                             /* to the present program */
+    uint32_t generation, member_list, name, next; /* it is free without a member_list */
+    bool is_new;                                  /* to the present program */
 } seq_group_record;
 
 typedef struct seq_interned {
@@ -299,11 +299,11 @@ typedef struct seq_binding {
 
 /* ---- Events, brains and pools ---- */
 
-typedef struct seq_letter {
+typedef struct seq_pending_event {
     uint64_t object;
     uint32_t event, args, users, next;
     bool from_script;
-} seq_letter;
+} seq_pending_event;
 
 typedef struct seq_machine {
     uint32_t generation, next;
@@ -315,9 +315,9 @@ typedef struct seq_machine {
     uint64_t delivery; /* the last for which it chose a handler */
     uint32_t handler;
     /* A pool's. */
-    uint32_t states;   /* a block of seq_pool_state */
-    seq_list requests; /* a heap, with the winner first */
-    uint64_t decided;  /* the serial of the last request that it has decided on */
+    uint32_t states;     /* a block of seq_pool_state */
+    seq_buffer requests; /* a heap, with the winner first */
+    uint64_t decided;    /* the serial of the last request that it has decided on */
     seq_time fade_start, fade_duration;
     bool longest, pending;
 } seq_machine;
@@ -391,33 +391,33 @@ struct seq_vm {
 
     /* In order of precedence: what the host asked to end, what must finish before any task goes
      * on, what runs at once, and the agenda. The middle two are stacks. */
-    seq_deeds asked, unwinding, ready, agenda;
+    seq_worklist asked, unwinding, ready, agenda;
     uint32_t agenda_first;
     seq_indexes due_channels; /* a heap by `when` */
     uint32_t skipping;        /* a ring of skips, in the order of their `finish` */
 
-    seq_heap heap;
-    seq_timer_store timer_store;
+    seq_store store;
+    seq_timer_memory timer_memory;
     seq_map names, subjects;
     SEQ_ARRAY(seq_slot) globals;
     seq_indexes links; /* by symbol: its column, its binding, or else its name */
     seq_indexes commands;
-    SEQ_ARRAY(seq_queue) channels;
+    SEQ_ARRAY(seq_channel_record) channels;
     SEQ_ARRAY(seq_identity) objects;
     SEQ_ARRAY(seq_property_record) properties;
-    SEQ_POOL(seq_task) tasks;
-    SEQ_POOL(seq_context) contexts;
-    SEQ_POOL(seq_launch) launches;
-    SEQ_POOL(seq_skip) skips;
-    SEQ_POOL(seq_tie) ties;
-    SEQ_POOL(seq_bound_fields) fields;
-    SEQ_POOL(seq_roster) rosters;
-    SEQ_POOL(seq_group_record) groups;
-    SEQ_POOL(seq_binding) bindings;
-    SEQ_POOL(seq_letter) letters;
-    SEQ_POOL(seq_machine) machines;
-    SEQ_POOL(seq_request_record) requests;
-    SEQ_POOL(seq_interned) strings;
+    SEQ_SLAB(seq_task) tasks;
+    SEQ_SLAB(seq_context) contexts;
+    SEQ_SLAB(seq_launch) launches;
+    SEQ_SLAB(seq_skip) skips;
+    SEQ_SLAB(seq_cleanup) cleanups;
+    SEQ_SLAB(seq_bound_fields) fields;
+    SEQ_SLAB(seq_member_list) member_lists;
+    SEQ_SLAB(seq_group_record) groups;
+    SEQ_SLAB(seq_binding) bindings;
+    SEQ_SLAB(seq_pending_event) pending_events;
+    SEQ_SLAB(seq_machine) machines;
+    SEQ_SLAB(seq_request_record) requests;
+    SEQ_SLAB(seq_interned) strings;
 
     seq_own own;
 };

@@ -27,6 +27,7 @@ typedef struct seq_curl {
 } seq_curl;
 
 seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks);
+seq_status seq_refuse_duration(seq_vm *vm);
 seq_status seq_refuse_not_finite(seq_vm *vm, uint32_t property);
 
 SEQ_INLINE seq_status seq_scale_check(seq_vm *vm, double scale)
@@ -123,19 +124,20 @@ SEQ_INLINE seq_status seq_cell_resolve(const seq_vm *vm, seq_object id, seq_prop
 
 /* ---- groups.c ---- */
 
-SEQ_INLINE uint32_t seq_roster_count(const seq_vm *vm, uint32_t roster)
+SEQ_INLINE uint32_t seq_members_count(const seq_vm *vm, uint32_t member_list)
 {
-    return vm->rosters.at[roster].ids.count - vm->rosters.at[roster].first;
+    return vm->member_lists.at[member_list].ids.count - vm->member_lists.at[member_list].first;
 }
 
-SEQ_INLINE uint64_t *seq_roster_ids(const seq_vm *vm, uint32_t roster)
+SEQ_INLINE uint64_t *seq_members_ids(const seq_vm *vm, uint32_t member_list)
 {
-    return vm->heap.words.at + vm->rosters.at[roster].ids.block + vm->rosters.at[roster].first;
+    return vm->store.words.at + vm->member_lists.at[member_list].ids.block +
+           vm->member_lists.at[member_list].first;
 }
 
 /* An empty one with one user and that much room, or 0. */
-uint32_t seq_roster_make(seq_vm *vm, uint32_t capacity);
-void seq_roster_release(seq_vm *vm, uint32_t roster);
+uint32_t seq_members_make(seq_vm *vm, uint32_t capacity);
+void seq_members_release(seq_vm *vm, uint32_t member_list);
 seq_status seq_group_make(seq_vm *vm, uint32_t name, uint32_t *group);
 /* 0 if there is no such group. */
 uint32_t seq_group_index(const seq_vm *vm, uint64_t id);

@@ -60,7 +60,7 @@ SEQ_INLINE seq_status seq_api_enter(seq_vm *vm)
 {
     if (vm->own.phase == SEQ_PHASE_WATCHED)
         return SEQ_ERR_BUSY;
-    return seq_deeds_reserve(vm, &vm->agenda, 2) ? SEQ_OK : SEQ_ERR_MEMORY;
+    return seq_worklist_reserve(vm, &vm->agenda, 2) ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
 /* For a call that makes more to do, with which callbacks could keep a step from ending. */

@@ -1,0 +1,129 @@
+/* The host's calls on events, brains and pools. */
+#include "vm/vm.h"
+
+static seq_status host_emit(seq_vm *vm, seq_name name, seq_object object, const seq_value *args,
+                            size_t count)
+{
+    uint32_t event = 0, block = 0;
+    SEQ_TRY(seq_api_enter_charged(vm));
+    SEQ_TRY(seq_symbol_find(vm, name, SEQ_NS_EVENT, &event));
+    if (object.id && !seq_alive(vm, object))
+        return SEQ_ERR_STALE;
+    if (!seq_args_alloc(vm, event, &block))
+        return SEQ_ERR_MEMORY;
+    seq_status status = seq_args_import(vm, event, args, count, block);
+    if (status == SEQ_OK)
+        return seq_event_send(vm, event, object.id, block, 0);
+    seq_args_free(vm, event, block);
+    return status;
+}
+
+seq_status seq_emit(seq_vm *vm, seq_name event, seq_object object, const seq_value *args,
+                    size_t arg_count)
+{
+    return seq_api_leave(vm, host_emit(vm, event, object, args, arg_count));
+}
+
+static seq_status find_state(seq_vm *vm, seq_object object, seq_name pool, seq_name name,
+                             uint32_t *machine, uint32_t *state)
+{
+    uint32_t symbol = 0;
+    if (!seq_alive(vm, object))
+        return SEQ_ERR_STALE;
+    SEQ_TRY(seq_symbol_find(vm, pool, SEQ_NS_CALLABLE, &symbol));
+    return seq_pool_find(vm, symbol, object.id, &name.id, machine, state);
+}
+
+static seq_status import_source(seq_vm *vm, seq_value source, seq_slot *slot)
+{
+    if (source.type != SEQ_TYPE_STRING && source.type != SEQ_TYPE_OBJECT)
+        return SEQ_ERR_TYPE;
+    /* A source's requests outlive it, and can be released after it. */
+    slot->bits = source.as.object.id;
+    return source.type == SEQ_TYPE_STRING ? seq_value_import(vm, source, source.type, slot)
+                                          : SEQ_OK;
+}
+
+static seq_status host_request(seq_vm *vm, seq_object object, seq_name pool, seq_name state,
+                               const seq_request_options *options)
+{
+    seq_slot source = {0};
+    seq_demand demand = {.timed = options->seconds != 0,
+                         .ranked = options->priority != NULL,
+                         .restart = options->restart,
+                         .seconds = options->seconds,
+                         .priority = options->priority ? *options->priority : 0,
+                         .source_type = options->source.type};
+    SEQ_TRY(seq_api_enter_charged(vm));
+    SEQ_TRY(find_state(vm, object, pool, state, &demand.machine, &demand.state));
+    if (options->source.type != SEQ_TYPE_NONE)
+        SEQ_TRY(import_source(vm, options->source, &source));
+    demand.source = source.bits;
+    return seq_pool_request(vm, &demand);
+}
+
+seq_status seq_request(seq_vm *vm, seq_object object, seq_name pool, seq_name state,
+                       const seq_request_options *options)
+{
+    return seq_api_leave(
+        vm, host_request(vm, object, pool, state, options ? options : &(seq_request_options){0}));
+}
+
+static seq_status host_release(seq_vm *vm, seq_object object, seq_name pool, seq_name name)
+{
+    uint32_t machine = 0, state = 0;
+    SEQ_TRY(seq_api_enter(vm));
+    SEQ_TRY(find_state(vm, object, pool, name, &machine, &state));
+    return seq_pool_release_state(vm, machine, state);
+}
+
+seq_status seq_release(seq_vm *vm, seq_object object, seq_name pool, seq_name state)
+{
+    return seq_api_leave(vm, host_release(vm, object, pool, state));
+}
+
+static seq_status host_release_source(seq_vm *vm, seq_object id, seq_value source)
+{
+    uint32_t object = 0;
+    uint64_t work = 0;
+    seq_slot slot;
+    SEQ_TRY(seq_object_enter(vm, id, &object));
+    SEQ_TRY(import_source(vm, source, &slot));
+    return seq_pool_release_source(vm, object, source.type, slot.bits, &work);
+}
+
+seq_status seq_release_source(seq_vm *vm, seq_object object, seq_value source)
+{
+    return seq_api_leave(vm, host_release_source(vm, object, source));
+}
+
+static seq_status find_current(const seq_vm *vm, seq_object id, seq_name name, uint32_t *state)
+{
+    uint32_t object = seq_object_resolve(vm, id.id), symbol = 0;
+    SEQ_TRY(object ? seq_symbol_find(vm, name, SEQ_NS_CALLABLE, &symbol) : SEQ_ERR_STALE);
+    uint32_t first = vm->objects.at[object].bound;
+    for (uint32_t t = first; t; t = seq_ring_after(vm->cleanups.at, first, t, newer)) {
+        uint32_t machine = seq_bound_machine(vm, t);
+        if (machine && vm->machines.at[machine].symbol == symbol) {
+            *state = seq_pool_current(vm, machine);
+            return SEQ_OK;
+        }
+    }
+    return SEQ_ERR_NAME;
+}
+
+const char *seq_current(seq_vm *vm, seq_object object, seq_name machine)
+{
+    uint32_t state = 0;
+    return seq_record(vm, find_current(vm, object, machine, &state)) == SEQ_OK
+               ? seq_symbol_name(vm, state)
+               : NULL;
+}
+
+double seq_weight(seq_vm *vm, seq_object object, seq_name pool, seq_name state)
+{
+    uint32_t machine = 0, symbol = 0;
+    return seq_record(vm, find_state(vm, object, pool, state, &machine, &symbol)) == SEQ_OK
+               ? seq_pool_weight(vm, machine, symbol)
+               : 0;
+}

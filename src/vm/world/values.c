@@ -1,0 +1,273 @@
+/* Values on their way between slots, the host and text. */
+#include "vm/vm.h"
+
+#include "base/curve.h"
+
+seq_value seq_number(double number)
+{
+    return (seq_value){SEQ_TYPE_NUMBER, {.number = number}};
+}
+
+seq_value seq_bool(bool boolean)
+{
+    return (seq_value){SEQ_TYPE_BOOL, {.boolean = boolean}};
+}
+
+seq_value seq_string(const char *string)
+{
+    return (seq_value){SEQ_TYPE_STRING, {.string = string}};
+}
+
+seq_value seq_vector(float x, float y, float z)
+{
+    return (seq_value){SEQ_TYPE_VEC3, {.vector = {x, y, z}}};
+}
+
+seq_value seq_vector2(float x, float y)
+{
+    return (seq_value){SEQ_TYPE_VEC2, {.vector = {x, y, 0}}};
+}
+
+seq_value seq_object_value(seq_object object)
+{
+    return (seq_value){SEQ_TYPE_OBJECT, {.object = object}};
+}
+
+SEQ_HOT seq_value seq_value_export(const seq_vm *vm, seq_type type, const seq_slot *slots)
+{
+    if (type == SEQ_TYPE_NUMBER)
+        return seq_number(slots->number);
+    seq_value value = {.type = type};
+    if (type == SEQ_TYPE_BOOL)
+        value.as.boolean = slots->bits != 0;
+    else if (type == SEQ_TYPE_STRING)
+        value.as.string = seq_string_text(vm, seq_string_resolve(vm, slots->bits));
+    else if (seq_type_slots(type) == 2)
+        value.as.vector = seq_slot_vector(slots);
+    else if (type == SEQ_TYPE_EASE)
+        value.as.ease = (seq_ease)(slots->bits & SEQ_NO_EASE);
+    else if (type != SEQ_TYPE_NONE)
+        value.as.object.id = slots->bits;
+    return value;
+}
+
+static bool value_fits(seq_value value, seq_type type)
+{
+    /* seq_vector serves for all that have parts. */
+    if (value.type == SEQ_TYPE_VEC3 && type == SEQ_TYPE_VEC2)
+        return value.as.vector.z == 0;
+    return value.type == type || (value.type == SEQ_TYPE_VEC2 && type == SEQ_TYPE_VEC3) ||
+           (value.type == SEQ_TYPE_VEC3 && type == SEQ_TYPE_COLOR);
+}
+
+seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
+{
+    uint32_t index = 0;
+    if (!value_fits(value, type))
+        return SEQ_ERR_TYPE;
+    switch (type) {
+    case SEQ_TYPE_NONE:
+        break;
+    case SEQ_TYPE_NUMBER:
+        slots->number = value.as.number;
+        break;
+    case SEQ_TYPE_BOOL:
+        slots->bits = value.as.boolean;
+        break;
+    case SEQ_TYPE_STRING:
+        SEQ_TRY(value.as.string ? seq_string_intern(vm, value.as.string, &index) : SEQ_ERR_TYPE);
+        slots->bits = seq_string_id(vm, index);
+        break;
+    case SEQ_TYPE_VEC2:
+    case SEQ_TYPE_VEC3:
+    case SEQ_TYPE_COLOR:
+        if (value.type == SEQ_TYPE_VEC2)
+            value.as.vector.z = 0;
+        seq_slot_set_vector(slots, value.as.vector);
+        break;
+    case SEQ_TYPE_EASE:
+        if (seq_ease_number(vm, (uint64_t)value.as.ease) == SEQ_NO_INDEX)
+            return SEQ_ERR_STALE;
+        slots->bits = (uint64_t)value.as.ease;
+        break;
+    case SEQ_TYPE_OBJECT:
+        if (value.as.object.id && !seq_object_resolve(vm, value.as.object.id))
+            return SEQ_ERR_STALE;
+        slots->bits = value.as.object.id;
+        break;
+    case SEQ_TYPE_GROUP:
+        SEQ_TRY(seq_group_resolve(vm, value.as.group.id, &index));
+        slots->bits = value.as.group.id;
+        break;
+    case SEQ_TYPE_CHANNEL:
+        SEQ_TRY(seq_channel_resolve(vm, value.as.channel.id, &index));
+        slots->bits = seq_channel_id(vm, index).id;
+        break;
+    }
+    return SEQ_OK;
+}
+
+bool seq_args_alloc(seq_vm *vm, uint32_t symbol, uint32_t *block)
+{
+    uint32_t slots = seq_symbol_at(vm, symbol)->param_slots;
+    *block = slots ? seq_store_alloc(SEQ_MEMORY(vm), &vm->store, slots) : 0;
+    return *block || !slots;
+}
+
+void seq_args_free(seq_vm *vm, uint32_t symbol, uint32_t block)
+{
+    if (block)
+        seq_store_free(&vm->store, block, seq_symbol_at(vm, symbol)->param_slots);
+}
+
+seq_status seq_args_import(seq_vm *vm, uint32_t symbol, const seq_value *args, size_t count,
+                           uint32_t block)
+{
+    const seq_symbol *callee = seq_symbol_at(vm, symbol), *param = callee + 1;
+    seq_slot *slots = seq_store_at(vm->store, seq_slot, block);
+    if (count > callee->count || (count && !args))
+        return SEQ_ERR_TYPE;
+    for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type)) {
+        if (i < count)
+            SEQ_TRY(seq_value_import(vm, args[i], param[i].type, slots));
+        else if (param[i].value == SEQ_NO_OPERAND)
+            return SEQ_ERR_TYPE;
+        else
+            memcpy(slots, seq_static_operand(vm, param[i].value),
+                   seq_type_slots(param[i].type) * sizeof *slots);
+    }
+    return SEQ_OK;
+}
+
+SEQ_HOT bool seq_args_export(seq_vm *vm, const seq_symbol *callee, const seq_slot *slots)
+{
+    const seq_symbol *param = callee + 1;
+    vm->own.values.count = 0;
+    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.values, callee->count))
+        return false;
+    for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type))
+        vm->own.values.at[vm->own.values.count++] = seq_value_export(vm, param[i].type, slots);
+    return true;
+}
+
+/* ---- As text ---- */
+
+seq_text *seq_text_begin(seq_vm *vm)
+{
+    vm->own.text.memory = SEQ_MEMORY(vm);
+    seq_text_clear(&vm->own.text);
+    return &vm->own.text;
+}
+
+seq_label seq_label_of(const seq_vm *vm, seq_type type, uint64_t id)
+{
+    if (type == SEQ_TYPE_OBJECT)
+        return vm->objects.at[seq_object_recall(vm, id)].label;
+    if (type == SEQ_TYPE_GROUP) {
+        uint32_t group = seq_group_index(vm, id);
+        return (seq_label){.string = group ? vm->groups.at[group].name : 0};
+    }
+    uint32_t channel = id ? seq_id_index(id, SEQ_ID_CHANNEL) : 0;
+    bool known = !id || (channel < vm->channels.count && seq_channel_id(vm, channel).id == id);
+    return known ? vm->channels.at[channel].label : (seq_label){0};
+}
+
+static void write_numbers(seq_text *text, const double *numbers, size_t count)
+{
+    seq_text_add(text, "(");
+    for (size_t i = 0; i < count; i++) {
+        seq_text_add(text, i ? ", " : "");
+        seq_text_add_number(text, numbers[i]);
+    }
+    seq_text_add(text, ")");
+}
+
+static unsigned colour_byte(float part)
+{
+    return part > 0 ? (unsigned)seq_nearest(part < 1 ? 255.0 * part : 255) : 0;
+}
+
+static void write_ease(const seq_vm *vm, seq_text *text, seq_ease ease)
+{
+    uint32_t number = seq_ease_number(vm, (uint64_t)ease);
+    if (number < SEQ_EASE_COUNT) {
+        seq_text_add(text, seq_ease_name((seq_ease)number));
+    } else if (number != SEQ_NO_INDEX) {
+        seq_curve curve = seq_curve_of(&vm->motion, number);
+        seq_text_add(text, seq_curve_name(curve.kind));
+        write_numbers(text, curve.values, curve.count);
+    }
+}
+
+static void write_handle(const seq_vm *vm, seq_text *text, seq_value value)
+{
+    uint64_t id = value.as.object.id;
+    seq_label label = seq_label_of(vm, value.type, id);
+    seq_text_add(text, seq_string_text(vm, label.string));
+    if (label.member)
+        seq_text_format(text, "[%u]", label.member - 1);
+    else if (!label.string)
+        seq_text_format(text, "%s#%u", seq_type_name(value.type),
+                        (unsigned)(id & ((1U << SEQ_ID_INDEX_BITS) - 1)));
+}
+
+void seq_value_write(const seq_vm *vm, seq_text *text, seq_value value)
+{
+    const seq_vec3 *v = &value.as.vector;
+    switch (value.type) {
+    case SEQ_TYPE_NONE:
+        break;
+    case SEQ_TYPE_NUMBER:
+        seq_text_add_number(text, value.as.number);
+        break;
+    case SEQ_TYPE_BOOL:
+        seq_text_add(text, value.as.boolean ? "true" : "false");
+        break;
+    case SEQ_TYPE_STRING:
+        seq_text_add(text, value.as.string ? value.as.string : "");
+        break;
+    case SEQ_TYPE_VEC2:
+    case SEQ_TYPE_VEC3:
+        write_numbers(text, (double[]){v->x, v->y, v->z}, value.type == SEQ_TYPE_VEC2 ? 2 : 3);
+        break;
+    case SEQ_TYPE_COLOR:
+        seq_text_format(text, "#%02x%02x%02x", colour_byte(v->x), colour_byte(v->y),
+                        colour_byte(v->z));
+        break;
+    case SEQ_TYPE_EASE:
+        write_ease(vm, text, value.as.ease);
+        break;
+    case SEQ_TYPE_OBJECT:
+    case SEQ_TYPE_GROUP:
+    case SEQ_TYPE_CHANNEL:
+        if (value.type == SEQ_TYPE_OBJECT && !value.as.object.id)
+            seq_text_add(text, "nobody");
+        else
+            write_handle(vm, text, value);
+        break;
+    }
+}
+
+void seq_args_write(const seq_vm *vm, seq_text *text, uint32_t symbol, const seq_slot *slots)
+{
+    const seq_symbol *callee = seq_symbol_at(vm, symbol), *param = callee + 1;
+    seq_text_add(text, "(");
+    for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type)) {
+        seq_value value = seq_value_export(vm, param[i].type, slots);
+        seq_text_add(text, i ? ", " : "");
+        if (value.type == SEQ_TYPE_STRING)
+            seq_text_add_quoted(text, value.as.string);
+        else
+            seq_value_write(vm, text, value);
+    }
+    seq_text_add(text, ")");
+}
+
+size_t seq_value_text(const seq_vm *vm, seq_value value, char *buffer, size_t size)
+{
+    seq_text text = {.at = buffer, .capacity = size};
+    if (size)
+        *buffer = '\0';
+    seq_value_write(vm, &text, value);
+    return text.size;
+}
