@@ -128,9 +128,34 @@ bool seq_suggest(seq_unit *unit, const seq_guess *guess)
     return guess->best != NULL;
 }
 
+static const char *const first_words[] = {
+    "async",    "block",   "brain",    "break",   "call",      "channel", "continue",  "defer",
+    "delay",    "destroy", "else",     "emit",    "event",     "expect",  "extern",    "fade",
+    "finish",   "for",     "goto",     "group",   "if",        "import",  "let",       "loop",
+    "object",   "on",      "parallel", "pause",   "pool",      "print",   "property",  "queue",
+    "race",     "release", "repeat",   "request", "resume",    "return",  "rotate",    "scale",
+    "sequence", "spawn",   "state",    "stop",    "timescale", "tint",    "translate", "tween",
+    "var",      "wait",    "while"};
+
+static const seq_alias foreign_words[] = {
+    {"assert", "expect"},  {"await", "call"},     {"const", "let"},     {"def", "sequence"},
+    {"elif", "else if"},   {"elseif", "else if"}, {"float", "var"},     {"fn", "sequence"},
+    {"foreach", "for"},    {"forever", "loop"},   {"func", "sequence"}, {"function", "sequence"},
+    {"include", "import"}, {"int", "var"},        {"local", "var"},     {"log", "print"},
+    {"move", "translate"}, {"sleep", "delay"},    {"void", "sequence"}, {"yield", "delay"}};
+
+static seq_guess guess_first_word(const char *typed)
+{
+    seq_guess guess = {.typed = typed};
+    for (size_t i = 0; i < SEQ_COUNT(first_words); i++)
+        seq_guess_try(&guess, first_words[i]);
+    seq_guess_try_aliases(&guess, foreign_words, SEQ_COUNT(foreign_words));
+    return guess;
+}
+
 bool seq_complain_if_misspelt(seq_unit *unit, seq_extent at, const char *word)
 {
-    seq_guess guess = seq_guess_first_word(word);
+    seq_guess guess = guess_first_word(word);
     if (guess.best)
         seq_complain(unit, at, "no statement or declaration starts with '%s'", word);
     return seq_suggest(unit, &guess);

@@ -2,7 +2,7 @@
 #ifndef SEQ_COMPILER_MESSAGES_H
 #define SEQ_COMPILER_MESSAGES_H
 
-#include "compiler/guess.h"
+#include "base/guess.h"
 #include "compiler/unit.h"
 
 /* The values for "%.*s" that quote a piece of the source, or the start of a long one. */

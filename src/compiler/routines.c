@@ -80,6 +80,27 @@ static void compile_sequence(seq_coder *c, uint32_t symbol, const seq_node *node
         c->entities.at[symbol].endless_async = c->site.endless_async;
 }
 
+/* A brain ends by itself if it has a `return` outside its handlers and jobs. */
+static void mark_endless_machine(seq_coder *c, uint32_t symbol)
+{
+    const seq_body *bodies = c->program->bodies.at;
+    uint32_t first = bodies[c->program->symbols.at[symbol].body].start;
+    bool is_brain = c->program->symbols.at[symbol].kind == SEQ_KIND_BRAIN;
+    for (uint32_t at = first; is_brain && at < c->code.count;) {
+        const seq_instruction *each = &c->code.at[at++];
+        if (each->op == SEQ_OP_RETURN)
+            return;
+        if (each->op == SEQ_OP_JOB || each->op == SEQ_OP_LISTEN)
+            at = bodies[each->a].end;
+    }
+    for (uint32_t at = first; at < c->code.count;) {
+        seq_instruction *each = &c->code.at[at++];
+        each->background = 1;
+        if (each->op == SEQ_OP_JOB)
+            at = bodies[each->a].end;
+    }
+}
+
 static void compile_machine(seq_coder *c, uint32_t symbol, const seq_code_site *outer)
 {
     uint32_t errors = c->unit->errors, first_goto = c->gotos.count;
@@ -88,6 +109,8 @@ static void compile_machine(seq_coder *c, uint32_t symbol, const seq_code_site *
     /* The states lie outside this body, but it is their parent. */
     c->site = seq_body_close(c, outer, c->entities.at[symbol].node->at);
     seq_compile_states(c, symbol);
+    if (!c->unit->halted)
+        mark_endless_machine(c, symbol);
     if (c->site.brain != SEQ_NO_INDEX && c->unit->errors == errors && !c->unit->quiet &&
         !c->unit->halted)
         seq_check_states(c, symbol, first_goto);

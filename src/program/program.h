@@ -84,7 +84,8 @@ typedef struct seq_instruction {
     uint8_t op;   /* seq_op */
     uint8_t type; /* seq_type, where the row asks for one */
     uint8_t mode;
-    /* 1 inside a `loop` of this task that has no way out. Tasks that start here inherit it. */
+    /* 1 in a background part: a `loop` of this task that has no way out, a pool, or a brain with no
+     * `return` outside its handlers and jobs. Tasks that start here inherit it. */
     uint8_t background;
     uint32_t a, b, c, d;
     seq_offset place;

@@ -1,11 +1,11 @@
 /* The search for what a mistyped name was meant to be. */
-#ifndef SEQ_COMPILER_GUESS_H
-#define SEQ_COMPILER_GUESS_H
+#ifndef SEQ_BASE_GUESS_H
+#define SEQ_BASE_GUESS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Start from {.typed = name}. */
+/* Start from {.typed = name}, and try each word that would have been right. */
 typedef struct seq_guess {
     const char *typed;
     const char *best; /* NULL while nothing is near */
@@ -21,7 +21,5 @@ typedef struct seq_alias {
 void seq_guess_try(seq_guess *guess, const char *candidate);
 /* After the candidates: an alias that is exactly what was typed wins over them. */
 void seq_guess_try_aliases(seq_guess *guess, const seq_alias *aliases, size_t count);
-/* Among the words that start a statement or a declaration. */
-seq_guess seq_guess_first_word(const char *typed);
 
 #endif

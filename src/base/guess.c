@@ -1,28 +1,10 @@
 /* Nearness is the count of edits between two words. */
-#include "compiler/guess.h"
-
-#include "base/compiler.h"
+#include "base/guess.h"
 
 #include <stdbool.h>
 #include <string.h>
 
 enum { LONGEST_GUESS = 48 };
-
-static const char *const first_words[] = {
-    "async",    "block",   "brain",    "break",   "call",      "channel", "continue",  "defer",
-    "delay",    "destroy", "else",     "emit",    "event",     "expect",  "extern",    "fade",
-    "finish",   "for",     "goto",     "group",   "if",        "import",  "let",       "loop",
-    "object",   "on",      "parallel", "pause",   "pool",      "print",   "property",  "queue",
-    "race",     "release", "repeat",   "request", "resume",    "return",  "rotate",    "scale",
-    "sequence", "spawn",   "state",    "stop",    "timescale", "tint",    "translate", "tween",
-    "var",      "wait",    "while"};
-
-static const seq_alias foreign_words[] = {
-    {"assert", "expect"},  {"await", "call"},     {"const", "let"},     {"def", "sequence"},
-    {"elif", "else if"},   {"elseif", "else if"}, {"float", "var"},     {"fn", "sequence"},
-    {"foreach", "for"},    {"forever", "loop"},   {"func", "sequence"}, {"function", "sequence"},
-    {"include", "import"}, {"int", "var"},        {"local", "var"},     {"log", "print"},
-    {"move", "translate"}, {"sleep", "delay"},    {"void", "sequence"}, {"yield", "delay"}};
 
 static bool letters_match(char a, char b)
 {
@@ -77,13 +59,4 @@ void seq_guess_try_aliases(seq_guess *guess, const seq_alias *aliases, size_t co
     for (size_t i = 0; i < count; i++)
         if (!strcmp(guess->typed, aliases[i].theirs))
             guess->best = aliases[i].ours;
-}
-
-seq_guess seq_guess_first_word(const char *typed)
-{
-    seq_guess guess = {.typed = typed};
-    for (size_t i = 0; i < SEQ_COUNT(first_words); i++)
-        seq_guess_try(&guess, first_words[i]);
-    seq_guess_try_aliases(&guess, foreign_words, SEQ_COUNT(foreign_words));
-    return guess;
 }
