@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,13 +53,36 @@ static bool is_file(const char *path, const struct stat *file)
     return exists && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-static bool is_input(const cli_script *script, const struct stat *file)
+static const char *base_name(const char *path)
 {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* No output is a script, so one that would replace a script is a slip. A .seqc names its sources
+ * as seen from the folder where it was compiled, which is why they are also known by name alone. */
+static bool is_script(const cli_script *script, const char *path, const struct stat *file)
+{
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".seq") == 0)
+        return true;
     seq_source source;
     for (size_t i = 0; seq_program_source(script->program, i, &source); i++)
-        if (is_file(source.name, file))
+        if (is_file(source.name, file) || strcmp(base_name(source.name), base_name(path)) == 0)
             return true;
-    return is_file(script->path, file);
+    return false;
+}
+
+static exit_status check_target(const cli_script *script, const char *path, const struct stat *file)
+{
+    char *target = realpath(path, NULL);
+    bool holds_script =
+        is_script(script, path, file) || (target && is_script(script, target, file));
+    free(target);
+    if (!holds_script && !is_file(script->path, file))
+        return STATUS_OK;
+    return fail(STATUS_USAGE, "will not overwrite %s, which is %s", path,
+                holds_script ? "a script" : "an input");
 }
 
 static mode_t new_file_mode(void)
@@ -76,8 +100,7 @@ static FILE *open_draft(cli_output *output, const struct stat *old)
     output->target = old ? realpath(output->name, NULL) : strdup(output->name);
     if (!output->target)
         return NULL;
-    const char *slash = strrchr(output->target, '/');
-    int folder_size = slash ? (int)(slash + 1 - output->target) : 0;
+    int folder_size = (int)(base_name(output->target) - output->target);
     guard_draft();
     draft = formatted("%.*s.seqrun-XXXXXX", folder_size, output->target);
     int descriptor = mkstemp(draft);
@@ -106,8 +129,8 @@ exit_status output_open(cli_output *output, const cli_script *script)
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         output->file = fopen(path, "wb"); /* a device or a pipe cannot be replaced */
-    else if (exists && is_input(script, &old))
-        return fail(STATUS_USAGE, "will not overwrite %s, which is an input", path);
+    else if (exists && check_target(script, path, &old) != STATUS_OK)
+        return STATUS_USAGE;
     else
         output->file = open_draft(output, exists ? &old : NULL);
     return output->file ? STATUS_OK : cannot_write(output, errno);

@@ -13,8 +13,8 @@ typedef struct cli_output {
     char *target; /* the file that closing replaces, or NULL */
 } cli_output;
 
-/* Refuses a file that the script was read from, imports included. Says what is wrong, if anything,
- * and then there is nothing to close. */
+/* Refuses to replace the input or any script. Says what is wrong, if anything, and then there is
+ * nothing to close. */
 exit_status output_open(cli_output *output, const cli_script *script);
 cli_output output_standard(void);
 /* Puts the file in place, or says why it could not be written. */

@@ -130,7 +130,7 @@ static void on_message(void *user, const seq_message *message)
 
 static exit_status start_main(cli_run *run)
 {
-    if (seq_start(run->vm, "main", &(seq_job_options){.turn = SEQ_IN_TURN}).id)
+    if (seq_start(run->vm, "main", NULL).id)
         return STATUS_OK;
     const char *name = run->script->name;
     seq_status cause = seq_last_error(run->vm);

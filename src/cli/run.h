@@ -60,7 +60,7 @@ struct cli_run {
     seq_time goal; /* of run_play, while it plays */
 };
 
-/* Makes the VM, applies --set and queues the entry; nothing has run yet. Says what is wrong, if
+/* Makes the VM, applies --set and starts the entry; nothing has run yet. Says what is wrong, if
  * anything, and then there is nothing to stop. */
 exit_status run_start(cli_run *run, const cli_script *script, run_setup setup);
 /* Runs all that happens up to and at `time`, with the --emits, in the frames of --fps if given. */

@@ -31,7 +31,7 @@ static void add_commands(cli_script *script)
     for (size_t i = 0; i < options->sets.count; i++)
         add_command(script, "--set", "", options->sets.at[i]);
     if (options->entry)
-        add_command(script, "--entry", "queue main call ", options->entry);
+        add_command(script, "--entry", "spawn on main call ", options->entry);
     script->first_emit = script->commands.count;
     for (size_t i = 0; i < options->emits.count; i++)
         add_command(script, "--emit", "emit ", options->emits.at[i].event);

@@ -60,6 +60,27 @@ test_inputs_are_never_overwritten() {
     cmp tasks.seq scripts/tasks.seq
 }
 
+test_a_script_is_never_overwritten_from_another_folder() {
+    mkdir work
+    echo 'import "parts"; sequence main { }' > work/x.seq
+    echo 'object a' > work/parts
+    cp -R work kept
+    ln -s work/x.seq link
+    (cd work && seqrun compile x.seq -o ../x.seqc)
+    local target
+    for target in work/x.seq work/parts link; do
+        refuses 'which is a script' x.seqc -o "$target"
+    done
+    refuses 'which is a script' scripts/first.seq -o work/x.seq
+    diff -r kept work
+}
+
+test_the_entry_holds_up_no_queued_job() {
+    given 'sequence main { queue main print "queued"; delay 1 }' 'sequence other { call main }'
+    ok a.seq --entry other --format json
+    json_is '[.marks[].time]' '[0]'
+}
+
 old_file_is_alone() {
     equal "$(ls -A folder) $(cat folder/kept)" 'kept old'
 }
