@@ -51,7 +51,8 @@ RUNTIME_SOURCES := \
     $(filter-out $(EASE_GENERATOR),$(call find,src/base src/program src/motion src/vm,*.c)) \
     $(GEN)/ease_tables.c
 COMPILER_SOURCES := $(call find,src/compiler,*.c) $(GRAMMAR)
-LIB_SOURCES := $(RUNTIME_SOURCES) $(COMPILER_SOURCES)
+TOOLS_SOURCES := $(call find,src/tools,*.c)
+LIB_SOURCES := $(RUNTIME_SOURCES) $(COMPILER_SOURCES) $(TOOLS_SOURCES)
 CLI_SOURCES := $(call find,src/cli,*.c)
 # Sources and headers in $(GEN) that a rules.mk makes for seqrun.
 CLI_GENERATED :=
@@ -89,7 +90,7 @@ clean:
 # link-time optimisation, which a static library could not count on.
 HOT_SOURCES := $(shell grep -l SEQ_HOT $(filter src/%,$(RUNTIME_SOURCES)))
 RUNTIME_OBJECTS := $(call objects,$(filter-out $(HOT_SOURCES),$(RUNTIME_SOURCES)) $(GEN)/hot.c)
-LIB_OBJECTS := $(RUNTIME_OBJECTS) $(call objects,$(COMPILER_SOURCES))
+LIB_OBJECTS := $(RUNTIME_OBJECTS) $(call objects,$(COMPILER_SOURCES) $(TOOLS_SOURCES))
 CLI_OBJECTS := $(call objects,$(CLI_SOURCES) $(filter %.c,$(CLI_GENERATED)))
 
 $(LIB): $(LIB_OBJECTS)
@@ -111,7 +112,7 @@ $(call objects,$(GEN)/hot.c): INCLUDES += -fno-tree-slp-vectorize
 $(CLI_OBJECTS): INCLUDES = $(CLI_CPPFLAGS)
 $(CLI_OBJECTS): | $(BUILD)/host/cli cli-generated
 cli-generated: $(CLI_GENERATED)
-$(call objects,$(COMPILER_SOURCES)): | $(GRAMMAR:.c=.h)
+$(call objects,$(COMPILER_SOURCES) $(TOOLS_SOURCES)): | $(GRAMMAR:.c=.h)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)

@@ -1,7 +1,8 @@
 /* seqrun, which simulates .seq scripts: from the command line to the command. */
-#include "cli/commands.h"
-#include "cli/export/export.h"
-#include "cli/output.h"
+#include "cli/commands/commands.h"
+#include "cli/export/glb.h"
+#include "cli/player/film.h"
+#include "cli/run/output.h"
 
 #include <unistd.h>
 

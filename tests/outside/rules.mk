@@ -2,7 +2,7 @@
 
 OUTSIDE_MODULES := tests/outside/node_modules/.package-lock.json
 OUTSIDE_BIN := tests/outside/node_modules/.bin
-PLAYER_SCRIPTS := $(wildcard src/cli/export/player/*.js tests/outside/*.js)
+PLAYER_SCRIPTS := $(wildcard src/cli/player/page/*.js tests/outside/*.js)
 
 TEST_TARGETS += test-words test-exports
 OUTSIDE_TARGETS += outside-readers
@@ -25,7 +25,7 @@ lint-player: $(OUTSIDE_MODULES)
 	$(OUTSIDE_BIN)/tsc -p tests/outside
 	$(OUTSIDE_BIN)/eslint -c tests/outside/eslint.config.js $(PLAYER_SCRIPTS)
 	$(OUTSIDE_BIN)/prettier --print-width 100 --log-level warn --check $(PLAYER_SCRIPTS) \
-	    src/cli/export/player/style.css
+	    src/cli/player/page/style.css
 
 player-picture: $(SEQRUN) $(OUTSIDE_MODULES)
 	SEQRUN=$(SEQRUN) node tests/outside/picture.js docs/images/player.png

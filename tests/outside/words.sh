@@ -22,12 +22,12 @@ origin=grammar/seq.l wanted=$reserved
 compare grammar/editors/vscode/seq.tmLanguage.json \
     '/"reserved": {/,/"contextual": {/s/.*"match": "\\\\b(\(.*\))\\\\b".*/\1/p'
 compare grammar/editors/vim/syntax/seq.vim 's/ nextgroup=.*//; s/^syntax keyword seq[A-Za-z]* //p'
-compare src/cli/export/player/source.js '/^const RESERVED/,/;$/{s/^const RESERVED//;p;}'
+compare src/cli/player/page/source.js '/^const RESERVED/,/;$/{s/^const RESERVED//;p;}'
 
 # The `action` of `extern action` is coloured like a clause.
 origin=src/compiler/clauses.h
 wanted=$(sed -n 's/^ *X([A-Z_]*, "\([a-z]*\)".*/\1/p' $origin | grep -vxF "$reserved" | listed)
 compare grammar/editors/vscode/seq.tmLanguage.json 's/.*(?:action|\([a-z|]*\)).*/\1/p'
 compare grammar/editors/vim/syntax/seq.vim 's/^syntax match seqClause [^(]*(\([a-z|]*|[a-z]*\)).*/\1/p'
-compare src/cli/export/player/source.js '/^const CLAUSES/,/;$/{s/^const CLAUSES = `action//;p;}'
+compare src/cli/player/page/source.js '/^const CLAUSES/,/;$/{s/^const CLAUSES = `action//;p;}'
 exit $status

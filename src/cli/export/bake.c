@@ -3,8 +3,8 @@
  * every knot would evaluate every tween, and cost the square of the number of objects. */
 #include "cli/export/bake.h"
 
-#include "cli/progress.h"
-#include "cli/text.h"
+#include "cli/base/progress.h"
+#include "cli/base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,19 +21,19 @@
 #define FINE_SECONDS 2000
 #define MOST_COARSENESS 20
 
-typedef struct subject_reader {
+typedef struct target_reader {
     size_t column_index;
     int actions; /* how many are running */
     bool listed; /* in `awake` */
     float spin;  /* of a rotation: its change a flick, between the last two samples */
-} subject_reader;
+} target_reader;
 
 typedef struct motion_sampler {
     motion_bake *bake;
     seq_time frame;
-    subject_reader *readers;  /* by subject */
+    target_reader *readers;   /* by target */
     const seq_vec4 **columns; /* by property number */
-    LIST(uint32_t) awake;     /* subjects that may have an action running */
+    ARRAY(uint32_t) awake;    /* targets that may have an action running */
     seq_channel channel;      /* of the timer */
     bool timer_set;
     size_t before, after; /* the first knots that are yet to be read so */
@@ -41,11 +41,11 @@ typedef struct motion_sampler {
     float fastest_spin;
 } motion_sampler;
 
-static track_key read_value(motion_bake *bake, motion_subject subject, seq_time time)
+static track_key read_value(motion_bake *bake, motion_target target, seq_time time)
 {
     seq_vm *vm = bake->run.vm;
-    seq_object object = bake->run.objects.at[subject.object].id;
-    const run_property *property = &bake->run.properties.at[subject.property];
+    seq_object object = bake->run.objects.at[target.object].id;
+    const run_property *property = &bake->run.properties.at[target.property];
     if (property->id == SEQ_ROTATION) {
         seq_vec4 turn = seq_quaternion(vm, object);
         return (track_key){time, {turn.x, turn.y, turn.z, turn.w}};
@@ -62,7 +62,7 @@ static track_key read_value(motion_bake *bake, motion_subject subject, seq_time 
 }
 
 /* A fast turn in one whole frame alone may be a jump, so it takes two to count. */
-static void note_spin(motion_sampler *sampler, subject_reader *reader, float turn, seq_time taken)
+static void note_spin(motion_sampler *sampler, target_reader *reader, float turn, seq_time taken)
 {
     if (taken < GLANCE / 2)
         return;
@@ -73,35 +73,35 @@ static void note_spin(motion_sampler *sampler, subject_reader *reader, float tur
     reader->spin = spin;
 }
 
-static void add_sample(motion_sampler *sampler, uint32_t subject, track_key sample, bool pinned)
+static void add_sample(motion_sampler *sampler, uint32_t target, track_key sample, bool pinned)
 {
-    value_track *track = &sampler->bake->tracks[subject];
+    value_track *track = &sampler->bake->tracks[target];
     size_t keys = track->keys.count;
     seq_time taken = sample.time - track->latest.time;
     float moved = track_add(track, sample);
     if (pinned)
         track_pin(track);
     if (track->is_rotation)
-        note_spin(sampler, &sampler->readers[subject], moved, taken);
+        note_spin(sampler, &sampler->readers[target], moved, taken);
     sampler->key_count += track->keys.count - keys;
 }
 
 static void pin_value(motion_sampler *sampler, uint32_t number, seq_time time)
 {
     motion_bake *bake = sampler->bake;
-    motion_subject subject = bake->survey->subjects.at[number];
-    if (seq_now(bake->run.vm) < bake->survey->destroyed_at[subject.object])
-        add_sample(sampler, number, read_value(bake, subject, time), true);
+    motion_target target = bake->survey->targets.at[number];
+    if (seq_now(bake->run.vm) < bake->survey->destroyed_at[target.object])
+        add_sample(sampler, number, read_value(bake, target, time), true);
 }
 
 /* ---- Knots -------------------------------------------------------------------------------- */
 
 static void count_actions(motion_sampler *sampler, const motion_knot *knot)
 {
-    subject_reader *reader = &sampler->readers[knot->subject];
+    target_reader *reader = &sampler->readers[knot->target];
     reader->actions += knot->actions;
     if (reader->actions > 0 && !reader->listed) {
-        list_push(sampler->awake, knot->subject);
+        array_push(sampler->awake, knot->target);
         reader->listed = true;
     }
 }
@@ -132,7 +132,7 @@ static void read_knots(motion_sampler *sampler)
         if (!is_after)
             count_actions(sampler, knot);
         if (knot->time > 0 && knot->time <= sampler->bake->survey->end)
-            pin_value(sampler, knot->subject, knot->time);
+            pin_value(sampler, knot->target, knot->time);
     }
     if (sampler->timer_set || next_reading(sampler) == SEQ_NEVER)
         return;
@@ -154,11 +154,11 @@ static void on_timer(void *user, seq_vm *vm, seq_job job, seq_outcome outcome)
 
 static track_key column_value(const motion_sampler *sampler, uint32_t number, seq_time now)
 {
-    motion_subject subject = sampler->bake->survey->subjects.at[number];
-    seq_vec4 cell = sampler->columns[subject.property][sampler->readers[number].column_index];
-    if (subject.property == SEQ_ROTATION)
+    motion_target target = sampler->bake->survey->targets.at[number];
+    seq_vec4 cell = sampler->columns[target.property][sampler->readers[number].column_index];
+    if (target.property == SEQ_ROTATION)
         return (track_key){now, {cell.x, cell.y, cell.z, cell.w}};
-    if (sampler->bake->run.properties.at[subject.property].type == SEQ_TYPE_NUMBER)
+    if (sampler->bake->run.properties.at[target.property].type == SEQ_TYPE_NUMBER)
         return (track_key){now, {cell.x}};
     return (track_key){now, {cell.x, cell.y, cell.z}};
 }
@@ -173,7 +173,7 @@ static void read_frame(motion_sampler *sampler, seq_time now)
     size_t kept = 0;
     for (size_t i = 0; i < sampler->awake.count; i++) {
         uint32_t number = sampler->awake.at[i];
-        subject_reader *reader = &sampler->readers[number];
+        target_reader *reader = &sampler->readers[number];
         reader->listed = reader->actions > 0;
         if (!reader->listed)
             continue;
@@ -225,9 +225,9 @@ static void read_frames(motion_sampler *sampler, bool pools)
 
 /* ---- The whole run ------------------------------------------------------------------------ */
 
-static track_key *initial_key(const motion_bake *bake, motion_subject subject)
+static track_key *initial_key(const motion_bake *bake, motion_target target)
 {
-    return &bake->initial[subject.property * bake->run.objects.count + subject.object];
+    return &bake->initial[target.property * bake->run.objects.count + target.object];
 }
 
 static void read_start(motion_sampler *sampler)
@@ -235,17 +235,17 @@ static void read_start(motion_sampler *sampler)
     motion_bake *bake = sampler->bake;
     cli_run *run = &bake->run;
     bake->initial = allocate(run->properties.count * run->objects.count, sizeof(track_key));
-    for (motion_subject s = {0}; s.property < run->properties.count; s.property++)
+    for (motion_target s = {0}; s.property < run->properties.count; s.property++)
         for (s.object = 0; s.object < run->objects.count; s.object++)
             *initial_key(bake, s) = read_value(bake, s, 0);
     run_advance(run, 0);
-    bake->tracks = allocate(bake->survey->subjects.count, sizeof(value_track));
-    for (uint32_t i = 0; i < bake->survey->subjects.count; i++) {
-        motion_subject subject = bake->survey->subjects.at[i];
-        sampler->readers[i].column_index = seq_object_index(run->objects.at[subject.object].id);
+    bake->tracks = allocate(bake->survey->targets.count, sizeof(value_track));
+    for (uint32_t i = 0; i < bake->survey->targets.count; i++) {
+        motion_target target = bake->survey->targets.at[i];
+        sampler->readers[i].column_index = seq_object_index(run->objects.at[target.object].id);
         bake->tracks[i].tolerance = bake->tolerance;
-        bake->tracks[i].is_rotation = subject.property == SEQ_ROTATION;
-        add_sample(sampler, i, *initial_key(bake, subject), true);
+        bake->tracks[i].is_rotation = target.property == SEQ_ROTATION;
+        add_sample(sampler, i, *initial_key(bake, target), true);
         pin_value(sampler, i, 0);
     }
 }
@@ -253,13 +253,13 @@ static void read_start(motion_sampler *sampler)
 static void sample_run(motion_sampler *sampler, bool pools)
 {
     motion_bake *bake = sampler->bake;
-    size_t subjects = bake->survey->subjects.count;
-    sampler->readers = allocate(subjects, sizeof(subject_reader));
+    size_t targets = bake->survey->targets.count;
+    sampler->readers = allocate(targets, sizeof(target_reader));
     sampler->columns = allocate(bake->run.properties.count, sizeof(const seq_vec4 *));
     sampler->channel = seq_channel_create(bake->run.vm, "(sampler)");
     read_start(sampler);
     read_frames(sampler, pools);
-    for (uint32_t i = 0; i < subjects; i++) {
+    for (uint32_t i = 0; i < targets; i++) {
         pin_value(sampler, i, seq_now(bake->run.vm));
         track_finish(&bake->tracks[i], sampler->frame);
     }
@@ -310,7 +310,7 @@ exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_
 void bake_free(motion_bake *bake)
 {
     run_stop(&bake->run);
-    for (size_t i = 0; i < bake->survey->subjects.count; i++)
+    for (size_t i = 0; i < bake->survey->targets.count; i++)
         free(bake->tracks[i].keys.at);
     free(bake->tracks);
     free(bake->initial);
@@ -318,12 +318,12 @@ void bake_free(motion_bake *bake)
     pools_free(&bake->pools);
 }
 
-key_list bake_keys(const motion_bake *bake, motion_subject subject)
+key_array bake_keys(const motion_bake *bake, motion_target target)
 {
     const motion_survey *survey = bake->survey;
-    uint32_t number = survey->numbers[subject.property * survey->object_count + subject.object];
+    uint32_t number = survey->numbers[target.property * survey->object_count + target.object];
     if (!number)
-        return (key_list){initial_key(bake, subject), 1};
+        return (key_array){initial_key(bake, target), 1};
     const value_track *track = &bake->tracks[number - 1];
-    return (key_list){track->keys.at, track->keys.count};
+    return (key_array){track->keys.at, track->keys.count};
 }

@@ -18,14 +18,14 @@ typedef struct motion_bake {
     float tolerance;
     name_table texts;
     pool_log pools;
-    value_track *tracks; /* by subject */
+    value_track *tracks; /* by target */
     track_key *initial;  /* by property, then object */
 } motion_bake;
 
-typedef struct key_list {
+typedef struct key_array {
     const track_key *at;
     size_t count;
-} key_list;
+} key_array;
 
 /* Plays the surveyed script again. Says what is wrong, if anything, and then there is nothing to
  * free. */
@@ -34,6 +34,6 @@ exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_
 void bake_free(motion_bake *bake);
 
 /* There is at least one key, and the first is at time 0. */
-key_list bake_keys(const motion_bake *bake, motion_subject subject);
+key_array bake_keys(const motion_bake *bake, motion_target target);
 
 #endif

@@ -1,9 +1,9 @@
 /* seqrun export: a binary glTF 2.0 file, with a cube for each object and one animation. Its JSON
  * is kept as text, because a tree would take kilobytes for each object. */
+#include "cli/export/glb.h"
+#include "cli/base/progress.h"
+#include "cli/base/text.h"
 #include "cli/export/bake.h"
-#include "cli/export/export.h"
-#include "cli/progress.h"
-#include "cli/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,30 +15,30 @@
 
 enum { GL_FLOAT = 5126, GL_ARRAY_BUFFER = 34962, WORD_SIZE = 4, CUBE_VERTICES = 36 };
 
-typedef LIST(float) float_list;
+typedef ARRAY(float) float_array;
 
 /* The items of a JSON array. */
-typedef struct text_list {
+typedef struct text_array {
     FILE *file;
     char *text;
     size_t size, count;
-} text_list;
+} text_array;
 
 typedef struct gltf_model {
     const motion_bake *bake;
-    LIST(uint32_t) words; /* the binary chunk; the cube's vertices come first */
+    ARRAY(uint32_t) words; /* the binary chunk; the cube's vertices come first */
     size_t cube_words;
-    text_list nodes, meshes, materials, accessors, samplers, channels;
-    name_table colors;    /* numbered like the meshes */
-    LIST(track_key) keys; /* of the channel being added, like the next two */
-    float_list times, values;
+    text_array nodes, meshes, materials, accessors, samplers, channels;
+    name_table colors;     /* numbered like the meshes */
+    ARRAY(track_key) keys; /* of the channel being added, like the next two */
+    float_array times, values;
 } gltf_model;
 
 static const char *const paths[] = {
     [SEQ_POSITION] = "translation", [SEQ_ROTATION] = "rotation", [SEQ_SCALE] = "scale"};
 
 /* Gives the file to write one more item to. */
-static FILE *next_item(text_list *list)
+static FILE *next_item(text_array *list)
 {
     if (list->count++ == 0)
         list->file = allocated(open_memstream(&list->text, &list->size));
@@ -81,7 +81,7 @@ static void add_accessor(gltf_model *model, const float *values, size_t count, s
         write_floats(file, "max", range + parts, parts);
     }
     fputc('}', file);
-    list_reserve(model->words, model->words.count + count * parts);
+    array_reserve(model->words, model->words.count + count * parts);
     memcpy(model->words.at + model->words.count, values, count * parts * WORD_SIZE);
     model->words.count += count * parts;
 }
@@ -117,7 +117,7 @@ static float linear_light(float part)
 /* A cube in the colour that the object starts with. */
 static name_id mesh_of(gltf_model *model, uint32_t object)
 {
-    const float *rgb = bake_keys(model->bake, (motion_subject){object, SEQ_COLOR}).at->value;
+    const float *rgb = bake_keys(model->bake, (motion_target){object, SEQ_COLOR}).at->value;
     float color[] = {linear_light(rgb[0]), linear_light(rgb[1]), linear_light(rgb[2]), 1};
     name_id mesh = names_add_key(&model->colors, color, sizeof color);
     if (mesh < model->meshes.count)
@@ -146,23 +146,23 @@ static void add_key(gltf_model *model, track_key added)
         for (int i = 0; i < KEY_PARTS; i++)
             lead.value[i] = last.value[i] + (from.value[i] * share - last.value[i] * share);
         if (lead.time > from.time)
-            list_push(model->keys, lead);
-        list_push(model->keys, last);
+            array_push(model->keys, lead);
+        array_push(model->keys, last);
     }
-    list_push(model->keys, added);
+    array_push(model->keys, added);
 }
 
 /* glTF cannot hide a node, so a destroyed object shrinks to nothing at once. */
-static void gather_keys(gltf_model *model, motion_subject subject)
+static void gather_keys(gltf_model *model, motion_target target)
 {
     const motion_survey *survey = model->bake->survey;
-    key_list baked = bake_keys(model->bake, subject);
+    key_array baked = bake_keys(model->bake, target);
     model->keys.count = 0;
     for (size_t i = 0; i < baked.count; i++)
         add_key(model, baked.at[i]);
     track_key last = baked.at[baked.count - 1];
-    seq_time destroyed_at = survey->destroyed_at[subject.object];
-    if (subject.property == SEQ_SCALE && destroyed_at != SEQ_NEVER) {
+    seq_time destroyed_at = survey->destroyed_at[target.object];
+    if (target.property == SEQ_SCALE && destroyed_at != SEQ_NEVER) {
         if (destroyed_at == 0) {
             model->keys.count = 0;
         } else if (last.time < destroyed_at) {
@@ -182,7 +182,7 @@ static void gather_keys(gltf_model *model, motion_subject subject)
  * one that would meet the next goes a float's step before it. Gives the first key that fits. */
 static size_t convert_times(gltf_model *model)
 {
-    list_reserve(model->times, model->keys.count);
+    array_reserve(model->times, model->keys.count);
     float next = INFINITY;
     size_t i = model->keys.count;
     while (i > 0 && next > 0) {
@@ -195,7 +195,7 @@ static size_t convert_times(gltf_model *model)
 
 static void convert_values(gltf_model *model, size_t parts)
 {
-    list_reserve(model->values, model->keys.count * parts);
+    array_reserve(model->values, model->keys.count * parts);
     for (size_t i = 0; i < model->keys.count; i++) {
         const float *v = model->keys.at[i].value;
         float size = parts == 4 ? sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3]) : 1;
@@ -213,7 +213,7 @@ static bool only_jumps(const gltf_model *model)
     return true;
 }
 
-static void add_channel(gltf_model *model, motion_subject subject, size_t parts)
+static void add_channel(gltf_model *model, motion_target target, size_t parts)
 {
     size_t first = convert_times(model);
     size_t count = model->keys.count - first;
@@ -223,7 +223,7 @@ static void add_channel(gltf_model *model, motion_subject subject, size_t parts)
     add_accessor(model, model->values.at + first * parts, count, parts, NULL);
     fprintf(next_item(&model->channels),
             "{\"sampler\":%zu,\"target\":{\"node\":%u,\"path\":\"%s\"}}", model->samplers.count,
-            subject.object, paths[subject.property]);
+            target.object, paths[target.property]);
     fprintf(next_item(&model->samplers), "{\"input\":%zu,\"output\":%zu,\"interpolation\":\"%s\"}",
             input, input + 1, only_jumps(model) ? "STEP" : "LINEAR");
 }
@@ -233,14 +233,13 @@ static void add_node(gltf_model *model, uint32_t object)
     FILE *node = next_item(&model->nodes);
     write_name(node, model->bake->run.objects.at[object].name);
     fprintf(node, ",\"mesh\":%u", mesh_of(model, object));
-    for (motion_subject subject = {object, 0}; subject.property < COUNT_OF(paths);
-         subject.property++) {
-        size_t parts = subject.property == SEQ_ROTATION ? 4 : 3;
-        gather_keys(model, subject);
+    for (motion_target target = {object, 0}; target.property < COUNT_OF(paths); target.property++) {
+        size_t parts = target.property == SEQ_ROTATION ? 4 : 3;
+        gather_keys(model, target);
         convert_values(model, parts);
-        write_floats(node, paths[subject.property], model->values.at, parts);
+        write_floats(node, paths[target.property], model->values.at, parts);
         if (model->keys.count > 1)
-            add_channel(model, subject, parts);
+            add_channel(model, target, parts);
     }
     fputc('}', node);
 }
@@ -248,7 +247,7 @@ static void add_node(gltf_model *model, uint32_t object)
 /* ---- The file ----------------------------------------------------------------------------- */
 
 /* Frees the list. glTF allows no empty one. */
-static void write_list(FILE *file, const char *name, text_list *list)
+static void write_list(FILE *file, const char *name, text_array *list)
 {
     if (list->count == 0)
         return;
@@ -273,7 +272,7 @@ static void write_buffer(FILE *file, const gltf_model *model)
 static void write_json(FILE *file, gltf_model *model)
 {
     const char *entry = model->bake->run.script->options->entry;
-    text_list members = {0};
+    text_array members = {0};
     for (size_t i = 0; i < model->nodes.count; i++)
         fputs(whole_text(i).text, next_item(&members));
     fputs("{\"asset\":{\"version\":\"2.0\",\"generator\":\"seqrun " SEQ_VERSION "\"},"
@@ -326,7 +325,7 @@ static void write_model(FILE *file, const motion_bake *bake)
         progress_show("writing", (double)object / (double)bake->run.objects.count);
         add_node(&model, object);
     }
-    text_list root = {0};
+    text_array root = {0};
     write_json(next_item(&root), &model);
     memory_file_close(root.file);
     write_chunks(file, root.text, &model);

@@ -7,12 +7,12 @@
 /* A request on a paused or scaled clock is logged anew once its time left is this far out. */
 #define MOST_DRIFT (SEQ_SECOND / 20)
 
-/* Requests that are alike in all else are told apart by their place among their like. */
+/* Requests that are alike in all else are told apart by their rank among their like. */
 typedef struct request_key {
     pool_state of;
     name_id source;
     double priority;
-    uint64_t place;
+    uint64_t rank;
 } request_key;
 
 typedef struct request_sighting {
@@ -25,7 +25,7 @@ static void see_weight(pool_log *log, pool_state of, track_key sample)
 {
     name_id number = names_add_key(&log->weight_keys, &of, sizeof of);
     if (number == log->weights.count) {
-        list_push(log->weights, (pool_weight){of, {.tolerance = WEIGHT_TOLERANCE}});
+        array_push(log->weights, (pool_weight){of, {.tolerance = WEIGHT_TOLERANCE}});
         track_add(&log->weights.at[number].track, (track_key){0, {sample.value[0]}});
     }
     track_add(&log->weights.at[number].track, sample);
@@ -35,7 +35,7 @@ static request_sighting *sighting_of(pool_log *log, const request_key *key)
 {
     name_id number = names_add_key(&log->request_keys, key, sizeof *key);
     if (number == log->sightings.count)
-        list_push(log->sightings, (request_sighting){0});
+        array_push(log->sightings, (request_sighting){0});
     return &log->sightings.at[number];
 }
 
@@ -43,7 +43,7 @@ static void see_request(pool_log *log, request_key key, seq_time now, seq_time t
 {
     request_sighting *seen = sighting_of(log, &key);
     if (seen->look == log->looks) {
-        key.place = seen->alike++;
+        key.rank = seen->alike++;
         seen = sighting_of(log, &key);
     } else {
         seen->alike = 1;
@@ -52,11 +52,11 @@ static void see_request(pool_log *log, request_key key, seq_time now, seq_time t
     if (seen->look == 0 || seen->look + 1 < log->looks ||
         llabs(due - log->requests.at[seen->request].due) > MOST_DRIFT) {
         seen->request = log->requests.count;
-        list_push(log->requests, (pool_request){key.of, key.source, key.priority, now, now, due});
+        array_push(log->requests, (pool_request){key.of, key.source, key.priority, now, now, due});
     }
     seen->look = log->looks;
     log->requests.at[seen->request].end = SEQ_NEVER;
-    list_push(log->standing, seen->request);
+    array_push(log->standing, seen->request);
 }
 
 size_t pools_look(pool_log *log, const cli_run *run)

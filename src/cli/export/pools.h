@@ -3,7 +3,7 @@
 #define CLI_EXPORT_POOLS_H
 
 #include "cli/export/track.h"
-#include "cli/run.h"
+#include "cli/run/run.h"
 
 typedef struct pool_state {
     uint32_t object;
@@ -26,14 +26,14 @@ typedef struct pool_request {
 /* Empty when all zero. */
 typedef struct pool_log {
     name_table names;
-    LIST(pool_weight) weights;
-    LIST(pool_request) requests;
+    ARRAY(pool_weight) weights;
+    ARRAY(pool_request) requests;
 
     /* For pools.c alone. */
     name_table weight_keys, request_keys;
-    LIST(struct request_sighting) sightings; /* by request key */
-    activity_list activities;
-    LIST(size_t) standing; /* the requests that the last look saw */
+    ARRAY(struct request_sighting) sightings; /* by request key */
+    activity_array activities;
+    ARRAY(size_t) standing; /* the requests that the last look saw */
     uint64_t looks;
 } pool_log;
 

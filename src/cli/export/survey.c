@@ -5,47 +5,47 @@
 
 typedef struct begun_action {
     seq_time start;
-    uint32_t subject;
+    uint32_t target;
     bool runs, yoyo;
 } begun_action;
 
 static void add_knot(motion_survey *survey, motion_knot knot)
 {
     if (survey->knots.count < MOST_KEYS)
-        list_push(survey->knots, knot);
+        array_push(survey->knots, knot);
 }
 
-static uint32_t subject_number(motion_survey *survey, const cli_run *run,
-                               const seq_activity *activity)
+static uint32_t target_number(motion_survey *survey, const cli_run *run,
+                              const seq_activity *activity)
 {
-    motion_subject subject = {run_object_number(run, activity->object),
-                              run_property_number(run, activity->property)};
-    uint32_t *number = &survey->numbers[subject.property * survey->object_count + subject.object];
+    motion_target target = {run_object_number(run, activity->object),
+                            run_property_number(run, activity->property)};
+    uint32_t *number = &survey->numbers[target.property * survey->object_count + target.object];
     if (!*number) {
-        list_push(survey->subjects, subject);
-        *number = (uint32_t)survey->subjects.count;
+        array_push(survey->targets, target);
+        *number = (uint32_t)survey->targets.count;
     }
     return *number - 1;
 }
 
 static void begin_action(motion_survey *survey, const cli_run *run, const seq_activity *activity)
 {
-    begun_action begun = {seq_now(run->vm), subject_number(survey, run, activity), true,
+    begun_action begun = {seq_now(run->vm), target_number(survey, run, activity), true,
                           activity->yoyo};
     while (survey->begun.count <= activity->id)
-        list_push(survey->begun, (begun_action){0});
+        array_push(survey->begun, (begun_action){0});
     survey->begun.at[activity->id] = begun;
-    add_knot(survey, (motion_knot){begun.start, begun.subject, 1});
+    add_knot(survey, (motion_knot){begun.start, begun.target, 1});
     if (activity->property == SEQ_ROTATION)
-        add_knot(survey, (motion_knot){begun.start + GLANCE, begun.subject, 0});
+        add_knot(survey, (motion_knot){begun.start + GLANCE, begun.target, 0});
 }
 
 static void end_action(motion_survey *survey, begun_action *ended, seq_time now)
 {
     ended->runs = false;
-    add_knot(survey, (motion_knot){now, ended->subject, -1});
+    add_knot(survey, (motion_knot){now, ended->target, -1});
     if (ended->yoyo)
-        add_knot(survey, (motion_knot){ended->start + (now - ended->start) / 2, ended->subject, 0});
+        add_knot(survey, (motion_knot){ended->start + (now - ended->start) / 2, ended->target, 0});
 }
 
 static void watch(void *user, const cli_run *run, seq_moment moment, const seq_activity *activity)
@@ -63,7 +63,7 @@ static void watch(void *user, const cli_run *run, seq_moment moment, const seq_a
     if (moment == SEQ_BEGAN && is_action(activity->what))
         begin_action(survey, run, activity);
     else if (activity->what == SEQ_WHAT_ASSIGN)
-        add_knot(survey, (motion_knot){now, subject_number(survey, run, activity), 0});
+        add_knot(survey, (motion_knot){now, target_number(survey, run, activity), 0});
     else if (activity->what == SEQ_WHAT_DESTROY)
         survey->destroyed_at[object] = now;
 }
@@ -100,7 +100,7 @@ exit_status survey_make(motion_survey *survey, const cli_script *script, bool qu
 
 void survey_free(motion_survey *survey)
 {
-    free(survey->subjects.at);
+    free(survey->targets.at);
     free(survey->numbers);
     free(survey->knots.at);
     free(survey->destroyed_at);

@@ -2,7 +2,7 @@
 #ifndef CLI_EXPORT_SURVEY_H
 #define CLI_EXPORT_SURVEY_H
 
-#include "cli/run.h"
+#include "cli/run/run.h"
 
 /* The most keys, and so also knots, that a bake may hold. */
 #define MOST_KEYS 30000000
@@ -10,14 +10,14 @@
 #define GLANCE (SEQ_SECOND / 16000)
 
 /* A property of an object, by their numbers in the run. */
-typedef struct motion_subject {
+typedef struct motion_target {
     uint32_t object, property;
-} motion_subject;
+} motion_target;
 
-/* A time at which a subject must be read, just before and just after. */
+/* A time at which a target must be read, just before and just after. */
 typedef struct motion_knot {
     seq_time time;
-    uint32_t subject;
+    uint32_t target;
     int32_t actions; /* 1 where an action begins, -1 where it ends, else 0 */
 } motion_knot;
 
@@ -25,11 +25,11 @@ typedef struct motion_survey {
     seq_time end;
     end_reason reason;
     size_t object_count;
-    LIST(motion_subject) subjects; /* all that change */
-    uint32_t *numbers;             /* by property, then object: 1 + its place in `subjects`, or 0 */
-    LIST(motion_knot) knots;       /* by time; it stops growing at MOST_KEYS */
-    seq_time *destroyed_at;        /* by object number, or SEQ_NEVER */
-    LIST(struct begun_action) begun; /* by activity id */
+    ARRAY(motion_target) targets; /* all that change */
+    uint32_t *numbers;            /* by property, then object: 1 + its index in `targets`, or 0 */
+    ARRAY(motion_knot) knots;     /* by time; it stops growing at MOST_KEYS */
+    seq_time *destroyed_at;       /* by object number, or SEQ_NEVER */
+    ARRAY(struct begun_action) begun; /* by activity id */
 } motion_survey;
 
 /* Runs to --until or the default cut. STATUS_FAILED for a run-time error, after which the survey

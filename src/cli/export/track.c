@@ -69,7 +69,7 @@ static bool narrow_fan(slope_fan *restrict fan, const track_key *restrict from,
 static void keep_latest(value_track *track)
 {
     if (track->keys.count == 0 || track->anchor.time < track->latest.time)
-        list_push(track->keys, track->latest);
+        array_push(track->keys, track->latest);
     track->anchor = track->latest;
     open_fan(&track->fan);
 }
@@ -118,7 +118,7 @@ static void replace_latest(value_track *track, track_key sample, float moved)
     float size = 1 + distance(sample.value, (const float[KEY_PARTS]){0});
     bool has_jumped = track->keys.count > 1 && last_key(track)[-1].time == sample.time;
     if (moved > size * ROUNDING && !has_jumped && sample.time > 0)
-        list_push(track->keys, sample);
+        array_push(track->keys, sample);
     else
         *last_key(track) = sample;
     track->latest = track->anchor = sample;

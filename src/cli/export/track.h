@@ -3,7 +3,7 @@
 #ifndef CLI_EXPORT_TRACK_H
 #define CLI_EXPORT_TRACK_H
 
-#include "cli/list.h"
+#include "cli/base/array.h"
 #include "seq.h"
 
 enum { KEY_PARTS = 4 };
@@ -20,13 +20,13 @@ typedef struct slope_fan {
 
 /* Set `tolerance` and `is_rotation` and zero the rest; free `keys.at` when done. */
 typedef struct value_track {
-    float tolerance;      /* lines may miss a sample by this share of the reach of its move */
-    bool is_rotation;     /* its values are quaternions */
-    LIST(track_key) keys; /* by time; two at one time are a jump */
-    track_key latest;     /* the last sample, which may not be a key yet */
-    track_key anchor;     /* the last key; `keys` would mostly miss the cache */
-    slope_fan fan;        /* from that key */
-    track_key origin;     /* where the present move began */
+    float tolerance;       /* lines may miss a sample by this share of the reach of its move */
+    bool is_rotation;      /* its values are quaternions */
+    ARRAY(track_key) keys; /* by time; two at one time are a jump */
+    track_key latest;      /* the last sample, which may not be a key yet */
+    track_key anchor;      /* the last key; `keys` would mostly miss the cache */
+    slope_fan fan;         /* from that key */
+    track_key origin;      /* where the present move began */
     size_t origin_index;
     float reach; /* how far that move has gone */
 } value_track;

@@ -1,0 +1,184 @@
+/* seqrun easings: plots of easing curves, drawn with the 2 by 4 dots of braille characters. */
+#include "cli/base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/run/output.h"
+#include "cli/timeline/screen.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { DOTS_ACROSS = 2, DOTS_DOWN = 4, SAMPLES_A_DOT = 16, BRAILLE_BLANK = 0x2800 };
+enum { SMALL_WIDTH = 10, SMALL_HEIGHT = 4, SMALL_PITCH = 15, FAMILY_SIZE = 3 };
+enum { LARGE_WIDTH = 61, LARGE_HEIGHT = 13, SCALE_WIDTH = 7, TABLE_STEPS = 10 };
+
+typedef struct dot_plot {
+    size_t width, height; /* in characters */
+    float least, most;    /* the values at the bottom and the top */
+    uint8_t dots[LARGE_HEIGHT][LARGE_WIDTH];
+} dot_plot;
+
+/* Counted from the top. */
+static size_t dot_row(const dot_plot *plot, float value)
+{
+    float share = (plot->most - value) / (plot->most - plot->least);
+    return (size_t)lroundf(fmaxf(0, fminf(share, 1)) * (float)(plot->height * DOTS_DOWN - 1));
+}
+
+static dot_plot plot_curve(const seq_vm *vm, seq_ease ease, size_t width, size_t height)
+{
+    static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+    dot_plot plot = {.width = width, .height = height, .least = 0, .most = 1};
+    size_t last = (width * DOTS_ACROSS - 1) * SAMPLES_A_DOT;
+    for (size_t i = 0; i <= last; i++) {
+        float value = seq_ease_value(vm, ease, (float)i / (float)last);
+        plot.least = fminf(plot.least, value);
+        plot.most = fmaxf(plot.most, value);
+    }
+    for (size_t i = 0; i <= last; i++) {
+        size_t x = (i + SAMPLES_A_DOT / 2) / SAMPLES_A_DOT;
+        size_t y = dot_row(&plot, seq_ease_value(vm, ease, (float)i / (float)last));
+        plot.dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+    }
+    return plot;
+}
+
+static void write_dots(cli_screen *screen, const dot_plot *plot, size_t line)
+{
+    for (size_t x = 0; x < plot->width; x++) {
+        utf8proc_uint8_t glyph[sizeof "⣿"] = {0};
+        utf8proc_encode_char(BRAILLE_BLANK + plot->dots[line][x], glyph);
+        screen_left(screen, INK_BLUE, plot->dots[line][x] ? (const char *)glyph : "", 1);
+    }
+}
+
+/* ---- The built-in curves ------------------------------------------------------------------ */
+
+static void write_plots(cli_screen *screen, const seq_vm *vm, seq_ease first, size_t count)
+{
+    dot_plot *plots = allocate(count, sizeof *plots);
+    for (size_t i = 0; i < count; i++) {
+        seq_ease ease = (seq_ease)(first + i);
+        plots[i] = plot_curve(vm, ease, SMALL_WIDTH, SMALL_HEIGHT);
+        char *name = ease_text(vm, ease);
+        screen_left(screen, INK_BOLD, name, SMALL_PITCH);
+        free(name);
+    }
+    screen_end_line(screen);
+    for (size_t line = 0; line < SMALL_HEIGHT; line++) {
+        for (size_t i = 0; i < count; i++) {
+            screen_put(screen, INK_FAINT, "│");
+            write_dots(screen, &plots[i], line);
+            screen->gap += SMALL_PITCH - SMALL_WIDTH - 1;
+        }
+        screen_end_line(screen);
+    }
+    free(plots);
+}
+
+/* A family's in, out and in-out stay side by side wherever they fit. */
+static exit_status write_gallery(cli_screen *screen)
+{
+    seq_vm *vm = allocated(seq_vm_create(NULL, NULL));
+    size_t across = screen->width / SMALL_PITCH;
+    if (across >= FAMILY_SIZE)
+        across -= across % FAMILY_SIZE;
+    write_plots(screen, vm, SEQ_LINEAR, 1);
+    for (size_t first = SEQ_LINEAR + 1; first < SEQ_EASE_COUNT; first += across) {
+        screen_end_line(screen);
+        write_plots(screen, vm, (seq_ease)first, smaller(across, SEQ_EASE_COUNT - first));
+    }
+    seq_vm_destroy(vm);
+    return STATUS_OK;
+}
+
+/* ---- A curve that the user gives ---------------------------------------------------------- */
+
+static numeral value_label(float value)
+{
+    return float_text(roundf(value * 100) / 100);
+}
+
+static void write_plot(cli_screen *screen, const seq_vm *vm, seq_ease ease)
+{
+    size_t step = (smaller(screen->width - SCALE_WIDTH - 4, LARGE_WIDTH) - 1) / TABLE_STEPS;
+    dot_plot plot = plot_curve(vm, ease, step * TABLE_STEPS + 1, LARGE_HEIGHT);
+    const float marks[] = {plot.least, plot.most, 0, 1};
+    for (size_t line = 0; line < plot.height; line++) {
+        numeral label = {""};
+        for (size_t i = 0; i < COUNT_OF(marks); i++)
+            if (dot_row(&plot, marks[i]) / DOTS_DOWN == line)
+                label = value_label(marks[i]);
+        screen_right(screen, INK_PLAIN, label.text, SCALE_WIDTH);
+        screen_put(screen, INK_FAINT, *label.text ? " ┤" : " │");
+        write_dots(screen, &plot, line);
+        screen_end_line(screen);
+    }
+    screen->gap = SCALE_WIDTH + 1;
+    screen_put(screen, INK_FAINT, "└");
+    for (size_t x = 0; x < plot.width; x++)
+        screen_put(screen, INK_FAINT, x % step == 0 ? "┬" : "─");
+    screen_end_line(screen);
+    size_t stride = step > strlen("-0.25") ? 1 : step > 2 ? 2 : TABLE_STEPS / 2;
+    for (int shows_values = 0; shows_values <= 1; shows_values++) {
+        screen_right(screen, INK_FAINT, shows_values ? "value" : "time", SCALE_WIDTH);
+        screen->gap += 2;
+        for (size_t i = 0; i <= TABLE_STEPS; i += stride) {
+            float time = (float)i / TABLE_STEPS;
+            numeral label = value_label(shows_values ? seq_ease_value(vm, ease, time) : time);
+            screen_left(screen, INK_PLAIN, label.text, step * stride);
+        }
+        screen_end_line(screen);
+    }
+}
+
+/* Keeps the first error. */
+static void on_curve_message(void *user, const seq_message *message)
+{
+    char **mistake = user;
+    if (message->severity == SEQ_ERROR && !*mistake)
+        *mistake = copied(message->text);
+}
+
+static exit_status write_curve(cli_screen *screen, const char *curve)
+{
+    char *mistake = NULL;
+    char *text = formatted("let e = %s", curve);
+    seq_program *program =
+        seq_compile(text, strlen(text),
+                    &(seq_compile_options){
+                        .no_imports = true, .on_message = on_curve_message, .user = &mistake});
+    seq_vm_options settings = {.on_message = on_curve_message, .user = &mistake};
+    seq_vm *vm = program ? seq_vm_create(program, &settings) : NULL;
+    seq_value value = vm ? seq_variable_get(vm, seq_name_find(vm, "e")) : (seq_value){0};
+    exit_status status = STATUS_OK;
+    if (value.type == SEQ_TYPE_EASE) {
+        char *title = safe_text(curve);
+        screen_cut(screen, INK_BOLD, title, screen->width);
+        screen_end_line(screen);
+        free(title);
+        write_plot(screen, vm, value.as.ease);
+    } else {
+        status = fail(STATUS_USAGE, "'%s' is not an easing: %s", curve,
+                      mistake ? mistake : "try out_back or 'bezier(0.2, 0, 0, 1)'");
+    }
+    seq_vm_destroy(vm);
+    seq_program_destroy(program);
+    free(text);
+    free(mistake);
+    return status;
+}
+
+exit_status plot_easings(const cli_options *options)
+{
+    cli_output output = output_standard();
+    cli_screen screen = screen_make(output.file, options);
+    exit_status status = options->files.count == 0 ? write_gallery(&screen) : STATUS_OK;
+    for (size_t i = 0; i < options->files.count; i++) {
+        if (i > 0)
+            screen_end_line(&screen);
+        status = worse(status, write_curve(&screen, options->files.at[i]));
+    }
+    return worse(status, output_close(&output));
+}

@@ -1,0 +1,27 @@
+/* seqrun timeline: records a run, and hands it to the format that was asked for. */
+#include "cli/commands/commands.h"
+#include "cli/timeline/formats.h"
+
+exit_status timeline_write(FILE *file, const cli_script *script, bool *written)
+{
+    cli_recording recording;
+    exit_status status = recording_make(&recording, script);
+    if (status != STATUS_OK)
+        return status;
+    switch (script->options->format) {
+    case FORMAT_TEXT:
+        timeline_text_write(file, &recording);
+        break;
+    case FORMAT_JSON:
+        timeline_json_write(file, &recording);
+        break;
+    case FORMAT_SVG:
+        timeline_svg_write(file, &recording);
+        break;
+    case FORMAT_TRACE:
+        timeline_trace_write(file, &recording);
+        break;
+    }
+    *written = true;
+    return recording_free(&recording);
+}

@@ -1,0 +1,257 @@
+/* Drives a VM as a game would: start, step, send events. */
+#include "cli/run/run.h"
+
+#include "cli/base/progress.h"
+#include "cli/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_FPS = 60, TRACES_BETWEEN_LOOKS = 4096 };
+
+/* ---- Objects and properties --------------------------------------------------------------- */
+
+static void add_object(cli_run *run, run_object object)
+{
+    size_t index = seq_object_index(object.id);
+    while (run->object_numbers.count <= index)
+        array_push(run->object_numbers, NO_OBJECT);
+    run->object_numbers.at[index] = (uint32_t)run->objects.count;
+    array_push(run->objects, object);
+}
+
+static void add_array(cli_run *run, const char *family)
+{
+    seq_value group = seq_variable_get(run->vm, seq_name_find(run->vm, family));
+    size_t count = 0;
+    const seq_object *members = seq_group_members(run->vm, group.as.group, &count);
+    char *name = allocate(count, strlen(family) + strlen(whole_text(count).text) + sizeof "[]");
+    array_push(run->name_blocks, name);
+    for (size_t i = 0; i < count; i++) {
+        add_object(run, (run_object){members[i], name, family});
+        name = stpcpy(stpcpy(stpcpy(stpcpy(name, family), "["), whole_text(i).text), "]") + 1;
+    }
+}
+
+static void add_property(cli_run *run, const char *name, seq_type type)
+{
+    seq_property id = seq_property_find(run->vm, name);
+    names_add_key(&run->property_numbers, &id, sizeof id);
+    array_push(run->properties, (run_property){.id = id, .name = name, .type = type});
+}
+
+static void list_declarations(cli_run *run)
+{
+    seq_declaration item;
+    for (size_t i = 0; seq_program_declaration(run->script->program, i, &item); i++) {
+        if (item.kind == SEQ_KIND_OBJECT && item.is_array) {
+            add_array(run, item.name);
+        } else if (item.kind == SEQ_KIND_OBJECT) {
+            add_object(run, (run_object){seq_find(run->vm, item.name), item.name, item.name});
+        } else if (item.kind == SEQ_KIND_PROPERTY) {
+            add_property(run, item.name, item.type);
+        }
+    }
+}
+
+uint32_t run_object_number(const cli_run *run, seq_object object)
+{
+    size_t index = object.id ? seq_object_index(object) : SIZE_MAX;
+    return index < run->object_numbers.count ? run->object_numbers.at[index] : NO_OBJECT;
+}
+
+const char *run_object_name(const cli_run *run, uint32_t object)
+{
+    return object == NO_OBJECT ? "" : run->objects.at[object].name;
+}
+
+uint32_t run_property_number(const cli_run *run, seq_property id)
+{
+    return id < SEQ_PROPERTY_COUNT ? id : names_find_key(&run->property_numbers, &id, sizeof id);
+}
+
+void run_list_activities(const cli_run *run, activity_array *list)
+{
+    /* The last error stays. If it is from a step, the run has said so and goes on. */
+    bool was_short = seq_last_error(run->vm) == SEQ_ERR_MEMORY;
+    list->count = seq_activities(run->vm, list->at, list->capacity);
+    if (list->count > list->capacity) {
+        array_reserve(*list, list->count);
+        list->count = seq_activities(run->vm, list->at, list->capacity);
+    }
+    if (!was_short && seq_last_error(run->vm) == SEQ_ERR_MEMORY)
+        out_of_memory();
+}
+
+/* ---- Callbacks ---------------------------------------------------------------------------- */
+
+static void show_progress(const cli_run *run)
+{
+    if (run->goal > 0)
+        progress_show("simulating", (double)seq_now(run->vm) / (double)run->goal);
+}
+
+static void note_change(cli_run *run, const seq_activity *activity)
+{
+    uint32_t object = run_object_number(run, activity->object);
+    uint32_t number = run_property_number(run, activity->property);
+    if (object == NO_OBJECT || number >= run->properties.count)
+        return;
+    run_property *property = &run->properties.at[number];
+    if (!property->changed)
+        property->changed = allocate(run->objects.count, sizeof *property->changed);
+    property->changed[object] = true;
+}
+
+static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_activity *activity)
+{
+    (void)vm;
+    cli_run *run = user;
+    if ((moment == SEQ_BEGAN && is_action(activity->what)) ||
+        (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_ASSIGN))
+        note_change(run, activity);
+    if (run->setup.watcher)
+        run->setup.watcher(run->setup.user, run, moment, activity);
+    if (++run->traces % TRACES_BETWEEN_LOOKS == 0)
+        show_progress(run);
+}
+
+static void on_message(void *user, const seq_message *message)
+{
+    cli_run *run = user;
+    run->failed |= message->severity == SEQ_ERROR;
+    /* A run that cannot start says why even if it is quiet, since no other will follow. */
+    if (message->severity == SEQ_PRINT ? run->setup.prints : !run->setup.quiet || !run->vm)
+        log_add(&run->log, message);
+}
+
+/* ---- Starting and stopping ---------------------------------------------------------------- */
+
+static exit_status start_main(cli_run *run)
+{
+    if (seq_start(run->vm, "main", NULL).id)
+        return STATUS_OK;
+    const char *name = run->script->name;
+    seq_status cause = seq_last_error(run->vm);
+    if (cause == SEQ_ERR_NAME)
+        return fail(STATUS_USAGE,
+                    "%s has no sequence 'main'; add one, or name another with --entry", name);
+    if (cause == SEQ_ERR_TYPE)
+        return fail(STATUS_USAGE,
+                    "'main' in %s takes arguments; give them with --entry 'main(...)'", name);
+    return fail(STATUS_FAILED, "cannot start %s: %s", name, seq_status_text(cause));
+}
+
+/* A script's own fault has been reported by the time that its status comes back. */
+static void check_call(cli_run *run, seq_status status)
+{
+    if (status == SEQ_OK || status == SEQ_ERR_SCRIPT || run->failed)
+        return;
+    fail(STATUS_FAILED, "cannot run %s: %s", run->script->name, seq_status_text(status));
+    run->failed = true;
+}
+
+exit_status run_start(cli_run *run, const cli_script *script, run_setup setup)
+{
+    *run = (cli_run){.script = script, .setup = setup};
+    seq_status created = SEQ_OK;
+    run->vm = seq_vm_create(script->program, &(seq_vm_options){.seed = script->options->seed,
+                                                               .stand_ins = true,
+                                                               .on_message = on_message,
+                                                               .on_trace = on_trace,
+                                                               .user = run,
+                                                               .status = &created});
+    check_call(run, created);
+    exit_status status = run->vm ? STATUS_OK : STATUS_FAILED;
+    if (run->vm && !setup.idle) {
+        list_declarations(run);
+        for (size_t i = 0; i < script->first_emit; i++)
+            check_call(run, seq_command(run->vm, i));
+        if (!script->options->entry)
+            status = start_main(run);
+    }
+    if (status != STATUS_OK)
+        run_stop(run);
+    return status;
+}
+
+exit_status run_stop(cli_run *run)
+{
+    run->setup.watcher = NULL;
+    progress_clear();
+    seq_vm_destroy(run->vm);
+    log_close(&run->log);
+    for (size_t i = 0; i < run->properties.count; i++)
+        free(run->properties.at[i].changed);
+    for (size_t i = 0; i < run->name_blocks.count; i++)
+        free(run->name_blocks.at[i]);
+    free(run->name_blocks.at);
+    free(run->objects.at);
+    free(run->properties.at);
+    free(run->object_numbers.at);
+    names_free(&run->property_numbers);
+    return run->failed ? STATUS_FAILED : STATUS_OK;
+}
+
+/* ---- Time --------------------------------------------------------------------------------- */
+
+seq_time frame_time(const cli_options *options, uint64_t frame)
+{
+    double fps = options->fps > 0 ? options->fps : DEFAULT_FPS;
+    double flicks = (double)frame * (double)SEQ_SECOND / fps;
+    return flicks < 0x1p62 ? llround(flicks) : SEQ_NEVER;
+}
+
+static seq_time next_frame(const cli_options *options, seq_time now)
+{
+    uint64_t frame = (uint64_t)(seconds_of(now) * options->fps);
+    while (frame_time(options, frame) <= now)
+        frame++;
+    return frame_time(options, frame);
+}
+
+static void step_to(cli_run *run, seq_time time)
+{
+    const cli_options *options = run->script->options;
+    seq_time now = seq_now(run->vm);
+    do {
+        bool in_frames = options->fps > 0 && seq_look_ahead(run->vm).next_due != SEQ_NEVER;
+        seq_time stop = in_frames ? next_frame(options, now) : time;
+        stop = stop < time ? stop : time;
+        check_call(run, seq_step_flicks(run->vm, stop - now));
+        show_progress(run);
+        now = stop;
+    } while (now < time);
+}
+
+void run_advance(cli_run *run, seq_time time)
+{
+    const timed_emit *emits = run->script->options->emits.at;
+    size_t count = run->script->options->emits.count;
+    while (run->next_emit < count && emits[run->next_emit].time <= time) {
+        seq_time due = emits[run->next_emit].time;
+        step_to(run, due);
+        while (run->next_emit < count && emits[run->next_emit].time == due)
+            check_call(run, seq_command(run->vm, run->script->first_emit + run->next_emit++));
+    }
+    step_to(run, time);
+}
+
+void run_play(cli_run *run, seq_time until)
+{
+    run->end = run->goal = until == SEQ_NEVER ? DEFAULT_CUT : until;
+    run_advance(run, run->goal);
+    run->goal = 0;
+    progress_clear();
+    seq_outlook outlook = seq_look_ahead(run->vm);
+    if (outlook.next_due == SEQ_NEVER && run->next_emit == run->script->options->emits.count) {
+        run->end = outlook.last_active;
+        run->reason = outlook.jobs > 0 ? END_WAITING : END_FINISHED;
+        return;
+    }
+    run->reason = END_UNTIL;
+    if (until == SEQ_NEVER)
+        note("%s was stopped after %s s; use --until to go further", run->script->name,
+             seconds_text(DEFAULT_CUT).text);
+}

@@ -1,0 +1,110 @@
+/* One simulation of a script, as the options ask for it. Every run of a script is the same, so a
+ * command that must know the end, or what changes, plays one run first and then a quiet one. */
+#ifndef CLI_RUN_RUN_H
+#define CLI_RUN_RUN_H
+
+#include "cli/run/messages.h"
+#include "cli/run/script.h"
+
+/* Without --until, a run is cut here. */
+#define DEFAULT_CUT (60 * SEQ_SECOND)
+#define NO_OBJECT UINT32_MAX
+
+typedef enum end_reason { END_FINISHED, END_WAITING, END_UNTIL } end_reason;
+
+typedef struct run_object {
+    seq_object id;
+    const char *name;   /* hero, cards[3] */
+    const char *family; /* hero, cards; the members of an array share the pointer */
+} run_object;
+
+typedef struct run_property {
+    seq_property id;
+    const char *name;
+    seq_type type;
+    bool *changed; /* by object number; NULL while it has changed on none */
+} run_property;
+
+typedef ARRAY(seq_activity) activity_array;
+
+typedef struct cli_run cli_run;
+typedef void run_watcher(void *user, const cli_run *run, seq_moment moment,
+                         const seq_activity *activity);
+
+typedef struct run_setup {
+    bool idle;            /* only computes the initial values */
+    bool quiet;           /* says nothing of errors */
+    bool prints;          /* shows what the script prints, on standard error */
+    run_watcher *watcher; /* may be NULL */
+    void *user;
+} run_setup;
+
+/* It must stay at one address. */
+struct cli_run {
+    const cli_script *script;
+    run_setup setup;
+    seq_vm *vm;
+    ARRAY(run_object) objects;      /* as declared; an object's index here is its number */
+    ARRAY(run_property) properties; /* the built-in ones by their ids, then the script's */
+    seq_time end;                   /* set by run_play, like the next */
+    end_reason reason;
+    bool failed; /* it has had a run-time error or a failed expect */
+
+    /* For run.c alone. */
+    message_log log;
+    ARRAY(char *) name_blocks;
+    number_array object_numbers; /* by seq_object_index */
+    name_table property_numbers; /* keyed by id */
+    size_t next_emit;
+    uint64_t traces;
+    seq_time goal; /* of run_play, while it plays */
+};
+
+/* Makes the VM, applies --set and starts the entry; nothing has run yet. Says what is wrong, if
+ * anything, and then there is nothing to stop. */
+exit_status run_start(cli_run *run, const cli_script *script, run_setup setup);
+/* Runs all that happens up to and at `time`, with the --emits, in the frames of --fps if given. */
+void run_advance(cli_run *run, seq_time time);
+/* Runs to `until`, and sets the end and its reason. For SEQ_NEVER it runs to DEFAULT_CUT, with a
+ * note if more was to come. Shows progress. */
+void run_play(cli_run *run, seq_time until);
+/* Frees the run. STATUS_FAILED if it had a run-time error or a failed expect. */
+exit_status run_stop(cli_run *run);
+
+/* NO_OBJECT for `nobody`. A destroyed object keeps its number. */
+uint32_t run_object_number(const cli_run *run, seq_object object);
+/* Its name, or "" for NO_OBJECT. */
+const char *run_object_name(const cli_run *run, uint32_t object);
+/* Its index in `properties`, or NO_NAME if it is not there. */
+uint32_t run_property_number(const cli_run *run, seq_property id);
+/* Replaces the list's items with what the VM is doing now. They last until it is stepped. */
+void run_list_activities(const cli_run *run, activity_array *list);
+/* Whether an action or an assignment has touched it so far. */
+static inline bool run_changed(const run_property *property, size_t object)
+{
+    return property->changed && property->changed[object];
+}
+
+/* Translate, rotate, scale, tint, fade or tween. */
+static inline bool is_action(seq_what what)
+{
+    return what <= SEQ_WHAT_TWEEN;
+}
+
+/* A letter for each part of a value: "xy", "xyz", "rgb" or "". */
+static inline const char *type_parts(seq_type type)
+{
+    if (type == SEQ_TYPE_COLOR)
+        return "rgb";
+    return type == SEQ_TYPE_VEC3 ? "xyz" : type == SEQ_TYPE_VEC2 ? "xy" : "";
+}
+
+static inline bool holds_numbers(seq_type type)
+{
+    return type == SEQ_TYPE_NUMBER || *type_parts(type);
+}
+
+/* When frame number `frame` begins; at 60 a second if --fps was not given. */
+seq_time frame_time(const cli_options *options, uint64_t frame);
+
+#endif

@@ -1,0 +1,255 @@
+/* Turns a VM's traces into spans and marks. */
+#include "cli/timeline/recording.h"
+
+#include "cli/base/text.h"
+#include "cli/run/only.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* About four million spans, which leaves a runaway the room to reach the VM's own limits. */
+#define MOST_RECORDED_BYTES ((size_t)160 << 20)
+#define NO_SPAN UINT32_MAX
+
+static name_id add_name(cli_recording *recording, const char *name)
+{
+    return *name ? names_add(&recording->names, name) : 0;
+}
+
+static name_id channel_name(cli_recording *recording, seq_channel channel)
+{
+    name_id number = names_add_key(&recording->channel_ids, &channel.id, sizeof channel.id);
+    if (number == recording->channel_names.count) {
+        char *name = channel_text(recording->run.vm, channel);
+        array_push(recording->channel_names, add_name(recording, name));
+        free(name);
+    }
+    return recording->channel_names.at[number];
+}
+
+static uint32_t origin_number(cli_recording *recording, const seq_activity *activity)
+{
+    cli_origin key = {
+        .what = activity->what,
+        .name = add_name(recording, activity->name),
+        .state = add_name(recording, activity->state),
+        .file = add_name(recording, activity->place.file),
+        .line = activity->place.line,
+        .column = activity->place.column,
+    };
+    if (is_action(activity->what)) {
+        const cli_run *run = &recording->run;
+        key.property = add_name(recording, seq_property_name(run->vm, activity->property));
+        key.ease = activity->ease;
+        key.yoyo = activity->yoyo;
+    }
+    uint32_t number = names_add_key(&recording->origin_keys, &key, sizeof key);
+    if (number < recording->origins.count)
+        return number;
+    if (script_is_command(recording->run.script, activity->place.file))
+        key.file = key.line = key.column = 0;
+    array_push(recording->origins, key);
+    return number;
+}
+
+static bool takes(cli_recording *recording, const seq_activity *activity)
+{
+    if (recording->full_at != SEQ_NEVER)
+        return false;
+    size_t bytes = recording->spans.count * sizeof(cli_span) +
+                   recording->marks.count * sizeof(cli_mark) + names_memory(&recording->names);
+    if (bytes > MOST_RECORDED_BYTES) {
+        recording->full_at = seq_now(recording->run.vm);
+        return false;
+    }
+    if (recording->run.script->options->only.count == 0)
+        return true;
+    name_id channel = channel_name(recording, activity->channel);
+    return only_keeps(&recording->run, activity, recording_text(recording, channel));
+}
+
+static void begin_delay(cli_recording *recording, uint32_t id, seq_time now)
+{
+    while (recording->delay_starts.count <= id)
+        array_push(recording->delay_starts, SEQ_NEVER);
+    recording->delay_starts.at[id] = now;
+}
+
+static void begin_span(cli_recording *recording, const seq_activity *activity, seq_time now)
+{
+    uint32_t id = activity->id;
+    bool was_delayed = id < recording->delay_starts.count && recording->delay_starts.at[id] < now;
+    cli_span begun = {
+        .reached = was_delayed ? recording->delay_starts.at[id] : now,
+        .start = now,
+        .origin = origin_number(recording, activity),
+        .object = run_object_number(&recording->run, activity->object),
+        .channel = channel_name(recording, activity->channel),
+        .outcome = SEQ_RUNNING,
+    };
+    while (recording->open_spans.count <= id)
+        array_push(recording->open_spans, NO_SPAN);
+    recording->open_spans.at[id] = (uint32_t)recording->spans.count;
+    array_push(recording->spans, begun);
+}
+
+static void end_span(cli_recording *recording, const seq_activity *activity, seq_time now)
+{
+    uint32_t id = activity->id;
+    if (id < recording->delay_starts.count)
+        recording->delay_starts.at[id] = SEQ_NEVER;
+    if (id >= recording->open_spans.count || recording->open_spans.at[id] == NO_SPAN)
+        return;
+    cli_span *ended = &recording->spans.at[recording->open_spans.at[id]];
+    ended->end = now;
+    ended->outcome = activity->outcome == SEQ_FAILED ? SEQ_CANCELLED : activity->outcome;
+    recording->open_spans.at[id] = NO_SPAN;
+}
+
+static bool leaves_mark(const seq_activity *activity)
+{
+    return activity->what == SEQ_WHAT_EXPECT ? activity->outcome == SEQ_FAILED
+                                             : activity->what != SEQ_WHAT_ASSIGN;
+}
+
+static void add_mark(cli_recording *recording, const seq_activity *activity, seq_time now)
+{
+    cli_mark added = {
+        .time = now,
+        .origin = origin_number(recording, activity),
+        .object = run_object_number(&recording->run, activity->object),
+        .channel = channel_name(recording, activity->channel),
+        .text = add_name(recording, activity->text),
+        .spans_before = (uint32_t)recording->spans.count,
+    };
+    array_push(recording->marks, added);
+}
+
+static void record(void *user, const cli_run *run, seq_moment moment, const seq_activity *activity)
+{
+    cli_recording *recording = user;
+    seq_time now = seq_now(run->vm);
+    switch (moment) {
+    case SEQ_REACHED:
+        if (recording->full_at == SEQ_NEVER)
+            begin_delay(recording, activity->id, now);
+        break;
+    case SEQ_BEGAN:
+        if (takes(recording, activity))
+            begin_span(recording, activity, now);
+        break;
+    case SEQ_ENDED:
+        end_span(recording, activity, now);
+        break;
+    case SEQ_HAPPENED:
+        if (leaves_mark(activity) && takes(recording, activity))
+            add_mark(recording, activity, now);
+        break;
+    }
+}
+
+static void free_lists(cli_recording *recording)
+{
+    names_free(&recording->names);
+    names_free(&recording->origin_keys);
+    names_free(&recording->channel_ids);
+    free(recording->channel_names.at);
+    free(recording->origins.at);
+    free(recording->spans.at);
+    free(recording->marks.at);
+}
+
+exit_status recording_make(cli_recording *recording, const cli_script *script)
+{
+    *recording = (cli_recording){.full_at = SEQ_NEVER};
+    names_add(&recording->names, "");
+    cli_run *run = &recording->run;
+    exit_status status = run_start(run, script, (run_setup){.watcher = record, .user = recording});
+    if (status == STATUS_OK) {
+        status = only_check(run);
+        if (status != STATUS_OK)
+            run_stop(run);
+    }
+    if (status != STATUS_OK) {
+        free_lists(recording);
+        return status;
+    }
+    run_play(run, script->options->until);
+    /* The run is over, and a chart of a large one needs the room. */
+    run->setup.watcher = NULL;
+    free(recording->open_spans.at);
+    free(recording->delay_starts.at);
+    for (size_t i = 0; i < recording->spans.count; i++)
+        if (recording->spans.at[i].outcome == SEQ_RUNNING)
+            recording->spans.at[i].end = run->end;
+    return STATUS_OK;
+}
+
+exit_status recording_free(cli_recording *recording)
+{
+    exit_status status = run_stop(&recording->run);
+    if (recording->full_at != SEQ_NEVER)
+        status = fail(STATUS_FAILED,
+                      "the timeline is full after %s spans and marks, at %s s, and lacks the rest; "
+                      "narrow it with --until or --only",
+                      count_text(recording->spans.count + recording->marks.count).text,
+                      rounded_seconds_text(recording->full_at, 6).text);
+    free_lists(recording);
+    return status;
+}
+
+char *origin_title(const cli_recording *recording, const cli_origin *origin)
+{
+    const char *name = recording_text(recording, origin->name);
+    if (origin->what == SEQ_WHAT_STATE)
+        return formatted("%s.%s", name, recording_text(recording, origin->state));
+    if (origin->what == SEQ_WHAT_TWEEN)
+        name = recording_text(recording, origin->property);
+    return formatted("%s%s%s", what_word(origin->what), *name ? " " : "", name);
+}
+
+const char *what_word(seq_what what)
+{
+    static const char *const words[] = {
+        [SEQ_WHAT_TRANSLATE] = "translate",
+        [SEQ_WHAT_ROTATE] = "rotate",
+        [SEQ_WHAT_SCALE] = "scale",
+        [SEQ_WHAT_TINT] = "tint",
+        [SEQ_WHAT_FADE] = "fade",
+        [SEQ_WHAT_TWEEN] = "tween",
+        [SEQ_WHAT_DELAY] = "delay",
+        [SEQ_WHAT_BLOCK] = "block",
+        [SEQ_WHAT_WAIT] = "wait",
+        [SEQ_WHAT_CALL] = "call",
+        [SEQ_WHAT_STATE] = "state",
+        [SEQ_WHAT_FUNCTION] = "call",
+        [SEQ_WHAT_PRINT] = "print",
+        [SEQ_WHAT_EMIT] = "emit",
+        [SEQ_WHAT_DESTROY] = "destroy",
+        [SEQ_WHAT_EXPECT] = "expect",
+        [SEQ_WHAT_ERROR] = "error",
+        [SEQ_WHAT_ASSIGN] = "assign",
+        [SEQ_WHAT_JOB] = "job",
+        [SEQ_WHAT_HANDLER] = "on",
+        [SEQ_WHAT_REQUEST] = "request",
+        [SEQ_WHAT_WEIGHT] = "weight",
+    };
+    return words[what];
+}
+
+const char *outcome_word(seq_outcome outcome)
+{
+    static const char *const words[] = {
+        [SEQ_RUNNING] = "running",   [SEQ_QUEUED] = "queued",       [SEQ_DONE] = "done",
+        [SEQ_REPLACED] = "replaced", [SEQ_CANCELLED] = "cancelled", [SEQ_DROPPED] = "dropped",
+        [SEQ_FAILED] = "failed",
+    };
+    return words[outcome];
+}
+
+const char *reason_word(end_reason reason)
+{
+    static const char *const words[] = {
+        [END_FINISHED] = "finished", [END_WAITING] = "waiting", [END_UNTIL] = "until"};
+    return words[reason];
+}
