@@ -8,13 +8,8 @@ typedef struct action_draft {
     const seq_node *node;
     seq_target target;
     seq_clause_set clauses;
-    seq_type type; /* of the whole property */
+    seq_action_form form;
 } action_draft;
-
-enum {
-    GOAL_CLAUSES = SEQ_WITH(TO) | SEQ_WITH(BY) | SEQ_WITH(TOWARD),
-    TIME_CLAUSES = SEQ_WITH(OVER) | SEQ_WITH(SPEED)
-};
 
 static bool lacks_its_object(seq_coder *c, const seq_node *target)
 {
@@ -45,7 +40,7 @@ static seq_target action_target(seq_coder *c, const seq_node *node)
         return target;
     }
     if (written->kind == SEQ_NODE_MEMBER)
-        target = seq_compile_target(c, written);
+        target = seq_compile_target(c, written, true);
     else
         target.object = seq_compile_term(c, written);
     if (target.property == SEQ_NO_INDEX && target.object.type && c->unit->errors == errors)
@@ -54,65 +49,25 @@ static seq_target action_target(seq_coder *c, const seq_node *node)
     return target;
 }
 
-static const char *beyond_reach(const action_draft *draft, seq_clause_reach reach)
+static bool clauses_agree(seq_coder *c, action_draft *draft)
 {
-    uint32_t property = draft->target.property;
-    if (reach == SEQ_ON_UNBOUNDED && (property == SEQ_OPACITY || draft->type == SEQ_TYPE_COLOR))
-        return "colours and opacity stay within 0 to 1, so use 'to'";
-    if (reach == SEQ_ON_POINTS && (!seq_type_in(draft->type, SEQ_A_VECTOR) || draft->target.part ||
-                                   property == SEQ_ROTATION || property == SEQ_SCALE))
-        return "only a whole position, or another property that holds a point, has a path";
-    if (reach == SEQ_ON_ROTATION && property != SEQ_ROTATION)
-        return "only 'rotate' turns to face something";
-    return NULL;
-}
-
-static const char *first_clause_word(uint32_t clauses)
-{
-    return seq_clause_rows[seq_lowest_bit(clauses)].word;
-}
-
-/* Complains of the first clause that makes no sense. */
-static bool clauses_agree(seq_coder *c, const action_draft *draft)
-{
-    uint32_t given = draft->clauses.given;
-    for (uint32_t left = given; left; left &= left - 1) {
-        const seq_clause_row *row = &seq_clause_rows[seq_lowest_bit(left)];
-        seq_extent at = draft->clauses.nodes[seq_lowest_bit(left)]->at;
-        const char *why = row->reach ? beyond_reach(draft, row->reach) : NULL;
-        if (why)
-            seq_complain(c->unit, at, "'%s' does not work on %s'%s': %s", row->word,
-                         draft->target.part ? "a part of " : "",
-                         c->entities.at[draft->target.property].word->text, why);
-        else if (row->excludes & given)
-            seq_complain(c->unit, at, "'%s' cannot go with '%s': %s", row->word,
-                         first_clause_word(row->excludes & given), row->why);
-        else if (row->needs && !(row->needs & given) && !draft->clauses.has_stranger)
-            seq_complain(c->unit, at, "'%s' needs '%s': %s", row->word,
-                         first_clause_word(row->needs), row->why);
-        else
-            continue;
-        return false;
-    }
-    return true;
-}
-
-static bool action_is_complete(seq_coder *c, const action_draft *draft)
-{
-    uint32_t given = draft->clauses.given;
-    if (draft->clauses.has_stranger)
-        return false;
-    if (!(given & GOAL_CLAUSES))
-        seq_complain(c->unit, seq_first_word(c, draft->node), "this action needs 'to' or 'by'");
-    else if (!(given & TIME_CLAUSES))
-        seq_complain(c->unit, seq_first_word(c, draft->node),
-                     "this action needs a duration, such as 'over 0.5s', or a 'speed'");
-    else if (draft->target.property == SEQ_SCALE && given & SEQ_WITH(BY) && given & SEQ_WITH(SPEED))
-        seq_complain(c->unit, draft->clauses.nodes[SEQ_CLAUSE_SPEED]->at,
-                     "'scale by' multiplies, so it has no distance and no 'speed'; use 'over'");
-    else
-        return true;
-    return false;
+    const seq_clause_set *clauses = &draft->clauses;
+    uint32_t goals = clauses->given & SEQ_GOAL_CLAUSES;
+    seq_action_form *form = &draft->form;
+    bool may_aim = goals & SEQ_WITH(TOWARD) ||
+                   (goals == SEQ_WITH(TO) && form->property == SEQ_POSITION && !form->part);
+    if (may_aim && clauses->terms[seq_lowest_bit(goals)].type == SEQ_TYPE_OBJECT)
+        form->goal = SEQ_GOAL_OBJECT;
+    if (clauses->faces_ahead)
+        form->goal = SEQ_GOAL_AHEAD;
+    seq_form_fault fault;
+    const char *cause = seq_action_form_fault(form, &fault);
+    if (cause && !clauses->has_stranger)
+        seq_complain(c->unit,
+                     fault.clause < SEQ_CLAUSE_COUNT ? clauses->nodes[fault.clause]->at
+                                                     : seq_first_word(c, draft->node),
+                     "%s", cause);
+    return !cause && !clauses->has_stranger;
 }
 
 /* The type of the clause's value, which must be one of these; none if it is left out. */
@@ -125,29 +80,12 @@ static uint8_t clause_type(seq_coder *c, const action_draft *draft, seq_clause c
     return seq_require(c, value, draft->clauses.terms[clause], types).type;
 }
 
-static uint32_t goal_types(const action_draft *draft, uint32_t own_types)
-{
-    uint32_t given = draft->clauses.given;
-    if (given & SEQ_WITH(TOWARD))
-        return SEQ_ANY_TYPE;
-    if (given & SEQ_WITH(AROUND))
-        return SEQ_A_NUMBER | SEQ_A_VEC3;
-    bool may_home = given & SEQ_WITH(TO) && draft->target.property == SEQ_POSITION &&
-                    !draft->target.part &&
-                    draft->clauses.terms[SEQ_CLAUSE_TO].type == SEQ_TYPE_OBJECT;
-    return may_home ? SEQ_AN_OBJECT : own_types;
-}
-
 static void check_shape(seq_coder *c, const action_draft *draft, seq_type goal_type)
 {
     const seq_clause_set *clauses = &draft->clauses;
     if (clauses->given & SEQ_WITH(VIA)) {
         seq_extent at = clauses->nodes[SEQ_CLAUSE_VIA]->at;
-        if (goal_type == SEQ_TYPE_OBJECT)
-            seq_complain(c->unit, at,
-                         "'via' cannot lead to an object: its path is fixed when it begins, so go "
-                         "'to' the object's position");
-        else if (goal_type == SEQ_TYPE_VEC2 && clauses->terms[SEQ_CLAUSE_VIA].type == SEQ_TYPE_VEC3)
+        if (goal_type == SEQ_TYPE_VEC2 && clauses->terms[SEQ_CLAUSE_VIA].type == SEQ_TYPE_VEC3)
             seq_complain(c->unit, at,
                          "'via' cannot pass a vec3 on its way to a vec2, which moves only x and y");
     }
@@ -156,15 +94,16 @@ static void check_shape(seq_coder *c, const action_draft *draft, seq_type goal_t
         seq_term count = clauses->terms[seq_lowest_bit(swings)];
         if (seq_term_is(count, SEQ_TYPE_NUMBER) && !(count.value[0].number > 0))
             seq_complain(c->unit, c->nodes[clauses->nodes[seq_lowest_bit(swings)]->a].at,
-                         "'%s' needs a number above 0", first_clause_word(swings));
+                         "'%s' needs a number above 0",
+                         seq_clause_rows[seq_lowest_bit(swings)].word);
     }
 }
 
 static void check_action_types(seq_coder *c, const action_draft *draft, seq_action_spec *spec)
 {
     uint32_t types = seq_property_types(c, draft->target.property, draft->target.part);
-    seq_clause goal = seq_lowest_bit(draft->clauses.given & GOAL_CLAUSES);
-    spec->goal_type = clause_type(c, draft, goal, goal_types(draft, types));
+    seq_clause goal = seq_lowest_bit(draft->clauses.given & SEQ_GOAL_CLAUSES);
+    spec->goal_type = clause_type(c, draft, goal, seq_action_goal_types(&draft->form));
     spec->from_type = clause_type(c, draft, SEQ_CLAUSE_FROM, types);
     spec->arc_type = clause_type(c, draft, SEQ_CLAUSE_ARC, SEQ_A_NUMBER | types);
     clause_type(c, draft, SEQ_CLAUSE_AROUND, types);
@@ -178,7 +117,8 @@ static seq_action_spec action_operands(seq_coder *c, const action_draft *draft)
     seq_action_spec spec;
     memset(&spec, 0xFF, sizeof spec);
     spec.verb = draft->node->form;
-    spec.flags = 0;
+    spec.flags = draft->clauses.faces_ahead ? SEQ_ACTION_AHEAD : 0;
+    spec.unused = 0;
     spec.part = draft->target.part;
     spec.via_count = draft->clauses.point_count;
     spec.property = draft->target.property;
@@ -187,8 +127,12 @@ static seq_action_spec action_operands(seq_coder *c, const action_draft *draft)
         const seq_clause_row *row = &seq_clause_rows[seq_lowest_bit(left)];
         seq_operand operand = seq_code_operand(c, &draft->clauses.terms[seq_lowest_bit(left)]);
         spec.flags |= row->flag;
+        seq_operand *fields[SEQ_CLAUSE_COUNT] = {
+            &spec.goal, &spec.goal,  &spec.goal,  &spec.from, &spec.time,      &spec.time,
+            &spec.time, &spec.ease,  &spec.delay, NULL,       &spec.timescale, &spec.extra,
+            &spec.arc,  &spec.extra, &spec.extra, &spec.extra};
         if (row->takes)
-            memcpy((char *)&spec + row->field, &operand, sizeof operand);
+            *fields[seq_lowest_bit(left)] = operand;
     }
     return spec;
 }
@@ -204,15 +148,19 @@ void seq_compile_action(seq_coder *c, const seq_node *node)
     seq_compile_clauses(c, &draft.clauses, node->b, SEQ_OF_ACTION);
     if (draft.target.property == SEQ_NO_INDEX)
         return;
-    draft.type = c->program->symbols.at[draft.target.property].type;
-    if (!seq_type_in(draft.type, SEQ_A_QUANTITY)) {
-        if (draft.type)
+    draft.form = (seq_action_form){.clauses = draft.clauses.given,
+                                   .property = draft.target.property,
+                                   .type = c->program->symbols.at[draft.target.property].type,
+                                   .part = draft.target.part,
+                                   .name = c->entities.at[draft.target.property].word->text};
+    if (!seq_type_in(draft.form.type, SEQ_A_QUANTITY)) {
+        if (draft.form.type)
             seq_complain(c->unit, c->nodes[node->a].at,
                          "only a property that holds numbers can be tweened; this holds %s",
-                         seq_type_phrase(draft.type));
+                         seq_type_phrase(draft.form.type));
         return;
     }
-    if (!clauses_agree(c, &draft) || !action_is_complete(c, &draft))
+    if (!clauses_agree(c, &draft))
         return;
     seq_action_spec spec = action_operands(c, &draft);
     check_action_types(c, &draft, &spec);

@@ -15,12 +15,12 @@ void seq_compile_local(seq_coder *c, const seq_node *node)
     seq_scope_declare(c, &c->nodes[node->a], is_var ? SEQ_LOCAL_VAR : SEQ_LOCAL_LET, term);
 }
 
-static seq_target part_target(seq_coder *c, const seq_node *member, seq_target whole)
+static seq_target part_target(seq_coder *c, const seq_node *member, seq_target whole, bool may_turn)
 {
     if (whole.property == SEQ_NO_INDEX)
         return whole;
     whole.part = seq_find_part(c, member, c->program->symbols.at[whole.property].type);
-    if (whole.part && whole.property == SEQ_ROTATION) {
+    if (whole.part && whole.property == SEQ_ROTATION && !may_turn) {
         seq_complain(c->unit, member->at, "the parts of a rotation cannot be set one by one");
         seq_explain(c->unit, SEQ_NO_INDEX,
                     "set it whole, or turn it, as in 'rotate o by (0, 90, 0)'");
@@ -42,14 +42,15 @@ static seq_target whole_target(seq_coder *c, const seq_node *member, seq_term ob
     return target;
 }
 
-seq_target seq_compile_target(seq_coder *c, const seq_node *member)
+seq_target seq_compile_target(seq_coder *c, const seq_node *member, bool may_turn)
 {
     const seq_node *inner = &c->nodes[member->a];
     uint32_t property =
         inner->kind == SEQ_NODE_MEMBER ? inner->word->symbol[SEQ_PROPERTIES] : SEQ_NO_INDEX;
     if (property == SEQ_NO_INDEX || c->program->symbols.at[property].type == SEQ_TYPE_OBJECT)
         return whole_target(c, member, seq_compile_term(c, inner));
-    return part_target(c, member, whole_target(c, inner, seq_compile_term(c, &c->nodes[inner->a])));
+    return part_target(c, member, whole_target(c, inner, seq_compile_term(c, &c->nodes[inner->a])),
+                       may_turn);
 }
 
 /* What the right side of an assignment may be, where a plain one takes `types`. */
@@ -198,7 +199,7 @@ void seq_compile_assignment(seq_coder *c, const seq_node *node)
         return;
     }
     uint32_t count = c->code.count, mark = c->site.top;
-    seq_target target = seq_compile_target(c, left);
+    seq_target target = seq_compile_target(c, left, false);
     if (target.property != SEQ_NO_INDEX) {
         assign_property(c, node, &target);
         return;

@@ -5,11 +5,6 @@
 #include "compiler/warnings.h"
 #include "program/verify.h"
 
-#define CLAUSE_ROW(NAME, word, owners, takes, field, flag, reach, needs, excludes, why)            \
-    {word,  owners,   takes, offsetof(seq_action_spec, field), flag, SEQ_ON_##reach,               \
-     needs, excludes, why},
-const seq_clause_row seq_clause_rows[SEQ_CLAUSE_COUNT] = {SEQ_CLAUSES(CLAUSE_ROW)};
-
 void seq_define_clauses(seq_unit *unit)
 {
     for (size_t i = 0; i < SEQ_CLAUSE_COUNT; i++) {
@@ -76,25 +71,39 @@ static seq_term ties_term(seq_coder *c, const seq_node *rule)
 }
 
 static seq_term clause_term(seq_coder *c, seq_clause_set *clauses, const seq_node *node,
-                            uint32_t takes)
+                            seq_clause_value takes)
 {
+    static const uint32_t types[] = {[SEQ_TAKES_VALUE] = SEQ_ANY_TYPE,
+                                     [SEQ_TAKES_DURATION] = SEQ_A_NUMBER,
+                                     [SEQ_TAKES_NUMBER] = SEQ_A_NUMBER,
+                                     [SEQ_TAKES_EASE] = SEQ_AN_EASE,
+                                     [SEQ_TAKES_AIM] = SEQ_A_VECTOR | SEQ_AN_OBJECT,
+                                     [SEQ_TAKES_POINT] = SEQ_A_VECTOR,
+                                     [SEQ_TAKES_HEIGHT] = SEQ_A_NUMBER | SEQ_A_VECTOR,
+                                     [SEQ_TAKES_SOURCE] = SEQ_A_STRING | SEQ_AN_OBJECT};
     const seq_node *value = &c->nodes[node->a];
-    if (!takes)
+    if (takes == SEQ_TAKES_AIM && value->kind == SEQ_NODE_NAME &&
+        !strcmp(value->word->text, "ahead") && value->word->local == SEQ_NO_INDEX &&
+        value->word->symbol[SEQ_VALUES] == SEQ_NO_INDEX) {
+        clauses->faces_ahead = true;
         return SEQ_NO_TERM;
-    if (takes == SEQ_A_POINT_LIST)
+    }
+    if (takes == SEQ_TAKES_NOTHING)
+        return SEQ_NO_TERM;
+    if (takes == SEQ_TAKES_POINTS)
         return points_term(c, clauses, value);
-    if (takes == SEQ_A_TIE_RULE)
+    if (takes == SEQ_TAKES_TIE_RULE)
         return ties_term(c, value);
-    if (takes == SEQ_A_DURATION)
+    if (takes == SEQ_TAKES_DURATION)
         seq_check_duration(c, value);
-    return seq_compile_as(c, node->a, takes & SEQ_ANY_TYPE);
+    return seq_compile_as(c, node->a, types[takes]);
 }
 
 void seq_compile_clauses(seq_coder *c, seq_clause_set *clauses, seq_node_id first,
                          seq_clause_owner owner)
 {
     clauses->given = 0;
-    clauses->has_stranger = false;
+    clauses->has_stranger = clauses->faces_ahead = false;
     clauses->point_count = 0;
     SEQ_EACH_NODE (c, node, first) {
         uint32_t clause = node->word->clause - 1U;

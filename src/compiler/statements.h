@@ -32,7 +32,7 @@ void seq_compile_action(seq_coder *c, const seq_node *node);
 
 /* Computes the object of `o.p` or `o.p.x`. Otherwise the object is whatever stands before the last
  * dot, and there is no property. */
-seq_target seq_compile_target(seq_coder *c, const seq_node *member);
+seq_target seq_compile_target(seq_coder *c, const seq_node *member, bool may_turn);
 void seq_compile_assignment(seq_coder *c, const seq_node *node);
 void seq_compile_local(seq_coder *c, const seq_node *node);
 

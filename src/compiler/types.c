@@ -2,6 +2,7 @@
 #include "compiler/types.h"
 
 #include "base/text.h"
+#include "program/clauses.h"
 
 const char *seq_type_phrase(seq_type type)
 {
@@ -84,14 +85,7 @@ seq_type seq_common_type(seq_type first, seq_type second)
 
 uint32_t seq_property_types(const seq_coder *c, uint32_t property, uint8_t part)
 {
-    seq_type type = c->program->symbols.at[property].type;
-    if (part)
-        return SEQ_A_NUMBER;
-    if (property == SEQ_ROTATION)
-        return SEQ_A_NUMBER | SEQ_A_VEC3;
-    if (property == SEQ_SCALE)
-        return SEQ_A_NUMBER | SEQ_A_VECTOR;
-    return type == SEQ_TYPE_VEC3 ? SEQ_A_VECTOR : 1U << type;
+    return seq_property_takes(property, c->program->symbols.at[property].type, part);
 }
 
 uint8_t seq_part_named(seq_type type, const seq_word *name)

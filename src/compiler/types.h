@@ -4,27 +4,6 @@
 
 #include "compiler/coder.h"
 
-typedef enum seq_types {
-    SEQ_A_NUMBER = 1 << SEQ_TYPE_NUMBER,
-    SEQ_A_BOOL = 1 << SEQ_TYPE_BOOL,
-    SEQ_A_STRING = 1 << SEQ_TYPE_STRING,
-    SEQ_A_VEC2 = 1 << SEQ_TYPE_VEC2,
-    SEQ_A_VEC3 = 1 << SEQ_TYPE_VEC3,
-    SEQ_A_COLOR = 1 << SEQ_TYPE_COLOR,
-    SEQ_AN_EASE = 1 << SEQ_TYPE_EASE,
-    SEQ_AN_OBJECT = 1 << SEQ_TYPE_OBJECT,
-    SEQ_A_GROUP = 1 << SEQ_TYPE_GROUP,
-    SEQ_A_CHANNEL = 1 << SEQ_TYPE_CHANNEL,
-    SEQ_A_VECTOR = SEQ_A_VEC2 | SEQ_A_VEC3,
-    SEQ_A_QUANTITY = SEQ_A_NUMBER | SEQ_A_VECTOR | SEQ_A_COLOR,
-    SEQ_ANY_TYPE = 2 * SEQ_A_CHANNEL - SEQ_A_NUMBER
-} seq_types;
-
-static inline bool seq_type_in(seq_type type, uint32_t types)
-{
-    return types >> type & 1;
-}
-
 /* "a number", "an object", ... */
 const char *seq_type_phrase(seq_type type);
 /* The type that a name stands for, or none after a complaint. */

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "program/opcodes.h"
+#include "program/types.h"
 
 #include <string.h>
 
@@ -135,22 +136,26 @@ typedef enum seq_action_flags {
     SEQ_ACTION_BY = 1,
     SEQ_ACTION_SPEED = 2, /* `time` is a speed */
     SEQ_ACTION_YOYO = 4,
-    SEQ_ACTION_TOWARD = 8, /* `goal` is a vec2, vec3 or object to face */
+    /* `goal` is a vec2, vec3 or object to face. With a part, it turns only about that axis. */
+    SEQ_ACTION_TOWARD = 8,
     /* At most one of these, which say what `extra` is. */
     SEQ_ACTION_VIA = 16,    /* `via_count` vectors side by side */
     SEQ_ACTION_AROUND = 32, /* a vector; `goal` is a number or a vec3 */
     SEQ_ACTION_SHAKE = 64,  /* a number */
     SEQ_ACTION_PUNCH = 128, /* a number */
+    SEQ_ACTION_LAG = 256,   /* `time` is how far it trails its target */
+    SEQ_ACTION_AHEAD = 512, /* with TOWARD and LAG, in place of `goal` */
 } seq_action_flags;
 
 /* The clauses of an action. One that is left out is SEQ_NO_OPERAND, with no type. */
 typedef struct seq_action_spec {
+    uint32_t flags;    /* seq_action_flags */
     uint8_t verb;      /* seq_what, up to SEQ_WHAT_TWEEN */
-    uint8_t flags;     /* seq_action_flags */
     uint8_t part;      /* 0 for the whole property, or 1 to 3 */
     uint8_t goal_type; /* seq_type; an object is homed in on or faced */
     uint8_t from_type;
     uint8_t arc_type; /* a number, along +y, or a vector */
+    uint8_t unused;
     uint16_t via_count;
     uint32_t property; /* a symbol */
     seq_operand object, goal, time, from, ease, delay, timescale, arc, extra;

@@ -123,7 +123,7 @@ static const char *action_operands_fault(const code_verifier *v, uint32_t index)
         return "its action does not exist";
     const seq_action_spec *action = &v->program->actions.at[index];
     bool fits = verify_read(v, action->object, 1) && verify_read(v, action->time, 1) &&
-                verify_read(v, action->goal, seq_type_slots((seq_type)action->goal_type)) &&
+                verify_clause(v, action->goal, seq_type_slots((seq_type)action->goal_type)) &&
                 verify_clause(v, action->from, seq_type_slots((seq_type)action->from_type)) &&
                 verify_clause(v, action->arc, seq_type_slots((seq_type)action->arc_type)) &&
                 verify_clause(v, action->extra, seq_action_extra_width(action)) &&

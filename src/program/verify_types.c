@@ -1,90 +1,34 @@
 /* The verifier's rules for types, modes and clauses: what suits each op and each property. */
+#include "program/clauses.h"
 #include "program/rules.h"
 
-typedef struct property_use {
-    uint32_t symbol;
-    seq_type type;
-    uint32_t part; /* 0 for the whole */
-} property_use;
+#include "base/compiler.h"
 
-static property_use property_use_of(const seq_program *program, uint32_t symbol, uint32_t part)
-{
-    return (property_use){symbol, (seq_type)program->symbols.at[symbol].type, part};
-}
-
-static bool verify_is_vector(seq_type type)
-{
-    return type == SEQ_TYPE_VEC2 || type == SEQ_TYPE_VEC3;
-}
-
-static bool verify_is_numeric(seq_type type)
-{
-    return type == SEQ_TYPE_NUMBER || type == SEQ_TYPE_COLOR || verify_is_vector(type);
-}
-
-static bool property_has_part(property_use use)
-{
-    return !use.part ||
-           (use.symbol != SEQ_ROTATION && use.part <= strlen(seq_type_parts(use.type)));
-}
-
-static bool property_takes(property_use use, seq_type type)
-{
-    if (use.part)
-        return type == SEQ_TYPE_NUMBER;
-    if (type == SEQ_TYPE_VEC2 && use.type == SEQ_TYPE_VEC3)
-        return use.symbol != SEQ_ROTATION;
-    if (type == SEQ_TYPE_NUMBER && use.type == SEQ_TYPE_VEC3)
-        return use.symbol == SEQ_ROTATION || use.symbol == SEQ_SCALE;
-    return type == use.type;
-}
-
-static bool property_has_by(property_use use)
-{
-    return verify_is_numeric(use.type) && use.type != SEQ_TYPE_COLOR && use.symbol != SEQ_OPACITY;
-}
-
-static bool property_has_paths(property_use use)
-{
-    return verify_is_vector(use.type) && !use.part && use.symbol != SEQ_ROTATION &&
-           use.symbol != SEQ_SCALE;
-}
-
-static bool action_goal_fits(property_use use, const seq_action_spec *action)
-{
-    uint8_t type = action->goal_type;
-    if (action->flags & SEQ_ACTION_TOWARD)
-        return use.symbol == SEQ_ROTATION && (verify_is_vector(type) || type == SEQ_TYPE_OBJECT);
-    if (action->flags & SEQ_ACTION_AROUND)
-        return type == SEQ_TYPE_NUMBER || type == SEQ_TYPE_VEC3;
-    if (type == SEQ_TYPE_OBJECT)
-        return use.symbol == SEQ_POSITION && !use.part &&
-               !(action->flags & (SEQ_ACTION_BY | SEQ_ACTION_VIA));
-    return property_takes(use, type);
-}
-
-static bool action_flags_fit(property_use use, const seq_action_spec *action)
+static seq_action_form form_of_spec(const seq_action_spec *action, seq_type type)
 {
     uint32_t flags = action->flags;
-    bool by = flags & SEQ_ACTION_BY, has_arc = action->arc_type != SEQ_TYPE_NONE;
-    if (by && (!property_has_by(use) || flags & SEQ_ACTION_TOWARD ||
-               (use.symbol == SEQ_SCALE && flags & SEQ_ACTION_SPEED)))
-        return false;
-    if (has_arc && !property_has_paths(use))
-        return false;
-    switch (flags & (SEQ_ACTION_VIA | SEQ_ACTION_AROUND | SEQ_ACTION_SHAKE | SEQ_ACTION_PUNCH)) {
-    case 0:
-        return true;
-    case SEQ_ACTION_VIA:
-        return !by && property_has_paths(use);
-    case SEQ_ACTION_AROUND:
-        return by && !has_arc && property_has_paths(use);
-    case SEQ_ACTION_SHAKE:
-    case SEQ_ACTION_PUNCH:
-        return by && !has_arc && !(flags & (SEQ_ACTION_SPEED | SEQ_ACTION_YOYO));
-    default:
-        return false;
-    }
+    seq_action_form form = {.property = action->property, .type = type, .part = action->part};
+    for (uint32_t clause = 0; flags && clause < SEQ_CLAUSE_COUNT; clause++)
+        form.clauses |= (flags & seq_clause_rows[clause].flag ? 1U : 0) << clause;
+    if (action->goal_type && !(form.clauses & SEQ_GOAL_CLAUSES))
+        form.clauses |= SEQ_WITH(TO);
+    form.clauses |= (form.clauses & SEQ_PACE_CLAUSES ? 0 : SEQ_WITH(OVER)) |
+                    (action->from_type ? SEQ_WITH(FROM) : 0) |
+                    (action->arc_type ? SEQ_WITH(ARC) : 0) |
+                    (action->ease != SEQ_NO_OPERAND ? SEQ_WITH(EASE) : 0);
+    form.goal = flags & SEQ_ACTION_AHEAD               ? SEQ_GOAL_AHEAD
+                : action->goal_type == SEQ_TYPE_OBJECT ? SEQ_GOAL_OBJECT
+                                                       : SEQ_GOAL_VALUE;
+    return form;
+}
+
+static bool action_values_fit(const seq_action_form *form, const seq_action_spec *action)
+{
+    bool has_goal = form->clauses & SEQ_GOAL_CLAUSES && form->goal != SEQ_GOAL_AHEAD;
+    uint32_t own_types = seq_property_takes(form->property, form->type, form->part);
+    return (has_goal ? seq_type_in(action->goal_type, seq_action_goal_types(form))
+                     : !action->goal_type) &&
+           (!action->from_type || seq_type_in(action->from_type, own_types));
 }
 
 const char *seq_action_fault(const seq_program *program, const seq_action_spec *action)
@@ -92,20 +36,18 @@ const char *seq_action_fault(const seq_program *program, const seq_action_spec *
     if (action->property >= program->symbols.count ||
         program->symbols.at[action->property].kind != SEQ_KIND_PROPERTY)
         return "its property does not exist";
-    property_use use = property_use_of(program, action->property, action->part);
-    if (!verify_is_numeric(use.type) || !property_has_part(use))
-        return "its property or part holds no numbers";
     /* The verbs before `tween` stand in the order of their properties. */
     if (action->verb != SEQ_WHAT_TWEEN &&
         (action->verb > SEQ_WHAT_TWEEN || action->verb != action->property))
         return "its verb does not suit its property";
-    if (!action_goal_fits(use, action) ||
-        (action->from_type && !property_takes(use, action->from_type)))
+    seq_action_form form = form_of_spec(action, program->symbols.at[action->property].type);
+    seq_form_fault fault;
+    if (action->flags >= 2 * SEQ_ACTION_AHEAD || seq_action_form_fault(&form, &fault))
+        return "its clauses do not go together, or one does not suit its property";
+    if (!action_values_fit(&form, action))
         return "a value does not suit its property";
-    if (action->arc_type > SEQ_TYPE_NUMBER && !verify_is_vector(action->arc_type))
+    if (action->arc_type && !seq_type_in(action->arc_type, SEQ_A_NUMBER | SEQ_A_VECTOR))
         return "its arc is neither a number nor a vector";
-    if (!action_flags_fit(use, action))
-        return "its clauses do not go together";
     if (action->via_count > SEQ_MAX_VIA_POINTS ||
         !action->via_count != !(action->flags & SEQ_ACTION_VIA))
         return "it has the wrong number of points";
@@ -139,9 +81,12 @@ static uint32_t highest_mode(seq_op op)
 
 static bool assignment_fits(const seq_program *program, const seq_instruction *instruction)
 {
-    property_use use = property_use_of(program, instruction->b, instruction->mode);
-    return property_has_part(use) && property_takes(use, instruction->type) &&
-           (instruction->op == SEQ_OP_SET || property_has_by(use));
+    uint32_t property = instruction->b, part = instruction->mode;
+    seq_type type = (seq_type)program->symbols.at[property].type;
+    if (part && (property == SEQ_ROTATION || part > strlen(seq_type_parts(type))))
+        return false;
+    return seq_type_in(instruction->type, seq_property_takes(property, type, part)) &&
+           (instruction->op == SEQ_OP_SET || seq_property_has_by(property, type));
 }
 
 static bool instruction_type_fits(const seq_program *program, const seq_instruction *instruction)
@@ -153,7 +98,7 @@ static bool instruction_type_fits(const seq_program *program, const seq_instruct
         return type != SEQ_TYPE_NONE;
     case SEQ_OP_LERP:
     case SEQ_OP_NEAR:
-        return verify_is_numeric(type);
+        return seq_type_in(type, SEQ_A_QUANTITY);
     case SEQ_OP_GET:
         return type == program->symbols.at[instruction->b].type;
     case SEQ_OP_DEFAULT:

@@ -147,7 +147,9 @@ static void list_action(lister *l, const seq_action_spec *action)
                     SEQ_TYPE_NUMBER);
     }
     list_clause(l, "arc", action->arc, action->arc_type);
-    list_clause(l, flags & SEQ_ACTION_SPEED ? "speed" : "over", action->time, SEQ_TYPE_NUMBER);
+    seq_text_add(l->text, flags & SEQ_ACTION_AHEAD ? " toward ahead" : "");
+    const char *pace = flags & SEQ_ACTION_SPEED ? "speed" : "over";
+    list_clause(l, flags & SEQ_ACTION_LAG ? "lag" : pace, action->time, SEQ_TYPE_NUMBER);
     list_clause(l, "ease", action->ease, SEQ_TYPE_EASE);
     list_clause(l, "delay", action->delay, SEQ_TYPE_NUMBER);
     list_clause(l, "timescale", action->timescale, SEQ_TYPE_NUMBER);

@@ -1,8 +1,8 @@
-/* The table of clauses and the verifier each state which clauses go together, and must agree. */
+/* The compiler and the verifier each describe an action to the table of clauses, and must agree. */
 #include "support.h"
 
 #include "base/text.h"
-#include "compiler/clauses.h"
+#include "program/clauses.h"
 
 #include <stdio.h>
 

@@ -430,8 +430,8 @@ START_TEST(action_values)
 {
     REFUSED("property does not exist", ACTION->property = p->symbols.count);
     REFUSED("property does not exist", ACTION->property = named("gap"));
-    REFUSED("holds no numbers", ACTION->property = named("hot"));
-    REFUSED("holds no numbers", ACTION->part = 4);
+    REFUSED("does not suit", ACTION->verb = SEQ_WHAT_TWEEN, ACTION->property = named("hot"));
+    REFUSED("does not suit", ACTION->part = 4);
     REFUSED("verb", ACTION->verb = SEQ_WHAT_FADE);
     REFUSED("verb", ACTION->verb = SEQ_WHAT_DELAY);
     REFUSED("does not suit", ACTION->part = 1);
