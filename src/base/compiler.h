@@ -52,6 +52,15 @@
 #define SEQ_HOT SEQ_ALWAYS
 #endif
 
+/* States something that the code relies on. It is checked only in a build with SEQ_DEBUG, such as
+ * the sanitized tests and the fuzzers, and is never a check of input. */
+#ifdef SEQ_DEBUG
+#include <assert.h>
+#define SEQ_ASSERT(condition) assert(condition)
+#else
+#define SEQ_ASSERT(condition) ((void)sizeof(condition))
+#endif
+
 #define SEQ_COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* The place of the highest bit that is set; `bits` is not 0. */

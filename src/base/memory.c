@@ -26,7 +26,8 @@ seq_memory seq_memory_make(seq_allocator allocator, size_t limit)
 void *seq_resize(seq_memory *memory, void *block, size_t old_size, size_t new_size)
 {
     size_t others = memory->used - old_size;
-    if (others > memory->limit || new_size > memory->limit - others)
+    size_t taken = others + memory->promised;
+    if (taken > memory->limit || new_size > memory->limit - taken)
         return NULL;
     void *moved = memory->allocator.resize(memory->allocator.user, block, old_size, new_size);
     if (moved)

@@ -2,11 +2,15 @@
 #ifndef SEQ_BASE_MEMORY_H
 #define SEQ_BASE_MEMORY_H
 
+#include "base/compiler.h"
 #include "seq.h"
 
 typedef struct seq_memory {
     seq_allocator allocator;
     size_t used, limit;
+    /* Bytes that count against the limit although they are not allocated yet, because work that has
+     * been accepted will need them. */
+    size_t promised;
 } seq_memory;
 
 /* A zero allocator is libc's, and a zero limit is none. */
@@ -31,6 +35,20 @@ typedef struct seq_raw_array {
         seq_raw_array raw;                                                                         \
     }
 
+/* The same memory without its limit, for work that was accepted earlier and must not be refused.
+ * seq_memory_settle then counts what was allocated through it. */
+static inline seq_memory seq_memory_unlimited(const seq_memory *memory)
+{
+    return (seq_memory){.allocator = memory->allocator, .used = memory->used, .limit = SIZE_MAX};
+}
+
+static inline void seq_memory_settle(seq_memory *memory, const seq_memory *unlimited)
+{
+    size_t grown = unlimited->used - memory->used;
+    memory->promised -= grown < memory->promised ? grown : memory->promised;
+    memory->used = unlimited->used;
+}
+
 bool seq_raw_grow(seq_memory *memory, seq_raw_array *array, size_t item_size, size_t more);
 void seq_raw_free(seq_memory *memory, seq_raw_array *array, size_t item_size);
 
@@ -42,6 +60,10 @@ void seq_raw_free(seq_memory *memory, seq_raw_array *array, size_t item_size);
     (seq_array_reserve(memory, array, 1U)                                                          \
          ? ((array).at[(array).count] = __VA_ARGS__, (array).count++, true)                        \
          : false)
+/* Pushes onto an array for which room was reserved. */
+#define seq_array_append(array, ...)                                                               \
+    (SEQ_ASSERT((array).count < (array).capacity), (array).at[(array).count] = __VA_ARGS__,        \
+     (void)(array).count++)
 #define seq_array_free(memory, array) seq_raw_free(memory, &(array).raw, sizeof *(array).at)
 
 #endif

@@ -22,6 +22,7 @@ SEQ_INLINE uint32_t seq_raw_take(seq_raw_array *array, uint32_t *free, size_t si
         *free = *(const uint32_t *)(const void *)((const char *)array->at + index * size + link);
         return index;
     }
+    SEQ_ASSERT(array->count + !array->count < array->capacity);
     if (SEQ_UNLIKELY(!array->count)) {
         memset(array->at, 0, size);
         array->count = 1;

@@ -6,7 +6,8 @@ UNIT_SOURCES := $(filter-out %/runner.c,$(wildcard tests/unit/*.c))
 UNIT_CPPFLAGS = $(LIB_CPPFLAGS) -D_XOPEN_SOURCE=700 $(shell $(PKG_CONFIG) --cflags check)
 UNIT_LIBS = $(shell $(PKG_CONFIG) --libs check) -lm
 
-SANITIZE_FLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE_FLAGS := -O1 -g -DSEQ_DEBUG \
+    -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # $(MAKE) $(SANITIZED) TARGET makes any target under ASan and UBSan.
 SANITIZED = --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE_FLAGS)'
 export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
