@@ -35,10 +35,11 @@ LIB_CPPFLAGS := -Iinclude -Isrc -I$(GEN)
 # One set of objects serves the static and the shared library. Only what seq.h marks is exported.
 PIC_FLAGS ?= -fPIC -fno-semantic-interposition -fvisibility=hidden \
     '-DSEQ_API=__attribute__((visibility("default")))'
-# seqrun is a host like any other: of src/, it sees only its own folder.
-CLI_CPPFLAGS = -Iinclude -I$(BUILD)/host -I$(GEN) -D_XOPEN_SOURCE=700 \
-    $(shell $(PKG_CONFIG) --cflags jansson libutf8proc)
-CLI_LIBS = $(shell $(PKG_CONFIG) --libs jansson libutf8proc) -lm
+# seqrun is a host like any other; tests/lint/includes.awk has the few headers of src/ that it shares.
+CLI_PACKAGES := jansson libutf8proc libmicrohttpd
+CLI_CPPFLAGS = -Iinclude -Isrc -I$(GEN) -D_XOPEN_SOURCE=700 \
+    $(shell $(PKG_CONFIG) --cflags $(CLI_PACKAGES))
+CLI_LIBS = $(shell $(PKG_CONFIG) --libs $(CLI_PACKAGES)) -lm
 
 # $(call find,FOLDERS,PATTERN) lists matching files at any depth.
 find = $(sort $(foreach d,$1,$(wildcard $d/$2) \
@@ -110,7 +111,7 @@ $(LIB_OBJECTS): INCLUDES = $(LIB_CPPFLAGS) $(PIC_FLAGS)
 # Packing neighbouring fields into vectors costs that path more than it saves.
 $(call objects,$(GEN)/hot.c): INCLUDES += -fno-tree-slp-vectorize
 $(CLI_OBJECTS): INCLUDES = $(CLI_CPPFLAGS)
-$(CLI_OBJECTS): | $(BUILD)/host/cli cli-generated
+$(CLI_OBJECTS): | cli-generated
 cli-generated: $(CLI_GENERATED)
 $(call objects,$(COMPILER_SOURCES) $(TOOLS_SOURCES)): | $(GRAMMAR:.c=.h)
 
@@ -125,10 +126,6 @@ $(BUILD)/obj/gen/%.o: $(GEN)/%.c $(BUILD)/flags
 $(GEN)/hot.c: $(HOT_SOURCES)
 	@mkdir -p $(@D)
 	printf '#include "%s"\n' $(HOT_SOURCES:src/%=%) > $@
-
-$(BUILD)/host/cli:
-	@mkdir -p $(@D)
-	@ln -sfn "$(CURDIR)/src/cli" $@
 
 # Changes when the compiler or its flags do, and then everything is compiled again.
 $(BUILD)/flags: export FLAGS = $(LINK)

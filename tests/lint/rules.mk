@@ -21,7 +21,7 @@ define compile_strictly
 @clang $(LINT_FLAGS) -fsyntax-only $<
 endef
 
-$(BUILD)/lint/%.ok: % .clang-tidy | $(GRAMMAR:.c=.h) $(BUILD)/host/cli cli-generated
+$(BUILD)/lint/%.ok: % .clang-tidy | $(GRAMMAR:.c=.h) cli-generated
 	$(compile_strictly)
 	@clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
 	@touch $@

@@ -27,6 +27,20 @@ exit_status fail(exit_status status, const char *format, ...)
     return status;
 }
 
+exit_status fail_guessing(const seq_guess *guess, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *text = vformatted(format, values);
+    va_end(values);
+    if (guess->best)
+        fail(STATUS_USAGE, "%s; did you mean '%s'?", text, guess->best);
+    else
+        fail(STATUS_USAGE, "%s", text);
+    free(text);
+    return STATUS_USAGE;
+}
+
 void note(const char *format, ...)
 {
     va_list values;

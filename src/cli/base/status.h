@@ -2,6 +2,8 @@
 #ifndef CLI_BASE_STATUS_H
 #define CLI_BASE_STATUS_H
 
+#include "base/guess.h"
+
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 typedef enum exit_status {
@@ -12,7 +14,9 @@ typedef enum exit_status {
 
 /* Prints "seqrun: error: ..." as one line, with control characters spelt out; gives `status`. */
 exit_status fail(exit_status status, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Likewise "seqrun: note: ...". */
+/* Refuses wrong usage likewise, and adds "; did you mean" if the guess found a word. */
+exit_status fail_guessing(const seq_guess *guess, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Prints "seqrun: note: ...". */
 void note(const char *format, ...) PRINTF_LIKE(1, 2);
 
 static inline exit_status worse(exit_status a, exit_status b)

@@ -1,6 +1,5 @@
 /* seqrun sample: property values over time, as CSV, written row by row as the VM steps. */
 #include "cli/base/progress.h"
-#include "cli/base/suggest.h"
 #include "cli/base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/run/run.h"
@@ -63,17 +62,17 @@ static exit_status watch_objects(const cli_run *run, const char *name, watch col
         return STATUS_OK;
     }
     size_t before = watches->count;
-    suggestion near = {.typed = name};
+    seq_guess near = {.typed = name};
     for (column.object = 0; column.object < run->objects.count; column.object++) {
         const run_object *object = &run->objects.at[column.object];
         if (strcmp(object->family, name) == 0)
             array_push(*watches, column);
         else if (watches->count == before)
-            suggest(&near, strchr(name, '[') ? object->name : object->family);
+            seq_guess_try(&near, strchr(name, '[') ? object->name : object->family);
     }
     if (watches->count > before)
         return STATUS_OK;
-    return fail(STATUS_USAGE, "--watch: no object is named '%s'%s", name, near.text);
+    return fail_guessing(&near, "--watch: no object is named '%s'", name);
 }
 
 /* `path` is OBJECT.PROPERTY or OBJECT.PROPERTY.PART, and is cut apart. */
@@ -84,17 +83,17 @@ static exit_status watch_path(const cli_run *run, char *path, watch_array *watch
     if (!name)
         return fail(STATUS_USAGE, "--watch: '%s' is not OBJECT.PROPERTY, such as hero.position",
                     object);
-    suggestion near = {.typed = name};
+    seq_guess near = {.typed = name};
     for (uint32_t i = 0; i <= run->properties.count; i++) {
         const run_property *property = property_of(run, i);
-        suggest(&near, property->name);
+        seq_guess_try(&near, property->name);
         if (strcmp(property->name, name) != 0)
             continue;
         if (path && (strlen(path) != 1 || !strchr(parts_of(property), *path)))
             return fail(STATUS_USAGE, "--watch: %s has no part '%s'", name, path);
         return watch_objects(run, object, (watch){0, i, *(path ? path : "")}, watches);
     }
-    return fail(STATUS_USAGE, "--watch: no property is named '%s'%s", name, near.text);
+    return fail_guessing(&near, "--watch: no property is named '%s'", name);
 }
 
 static exit_status watch_named(const cli_run *run, watch_array *watches)

@@ -1,8 +1,6 @@
 /* Matches the names of --only. An array's name stands for all its members. */
 #include "cli/run/only.h"
 
-#include "cli/base/suggest.h"
-
 #include <string.h>
 
 static bool is_or_holds(const char *wanted, const char *name)
@@ -29,17 +27,17 @@ static exit_status check_name(const cli_run *run, const char *wanted)
 {
     if (seq_find(run->vm, wanted).id || seq_channel_find(run->vm, wanted).id)
         return STATUS_OK;
-    suggestion near = {.typed = wanted};
+    seq_guess near = {.typed = wanted};
     seq_declaration item;
     for (size_t i = 0; seq_program_declaration(run->script->program, i, &item); i++) {
         if (!can_be_picked(item.kind))
             continue;
         if (is_state(wanted, item.owner, item.name))
             return STATUS_OK;
-        suggest(&near, item.name);
+        seq_guess_try(&near, item.name);
     }
-    return fail(STATUS_USAGE, "--only: no object, channel, event, state or callee is named '%s'%s",
-                wanted, near.text);
+    return fail_guessing(&near, "--only: no object, channel, event, state or callee is named '%s'",
+                         wanted);
 }
 
 exit_status only_check(const cli_run *run)

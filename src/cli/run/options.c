@@ -1,7 +1,6 @@
 /* Reads the command line, and refuses an option that would do nothing for the command. */
 #include "cli/run/options.h"
 
-#include "cli/base/suggest.h"
 #include "cli/base/text.h"
 
 #include <ctype.h>
@@ -241,29 +240,29 @@ static exit_status refuse_option(int complaint, char *word)
     word[strcspn(word, "=")] = '\0';
     if (optopt != 0)
         return fail(STATUS_USAGE, "%s takes no value", word);
-    suggestion near = {.typed = word + strspn(word, "-")};
+    seq_guess near = {.typed = word + strspn(word, "-")};
     for (const struct option *option = long_options; option->name; option++)
-        suggest(&near, option->name);
-    return fail(STATUS_USAGE, "unknown option %s%s", word,
-                *near.text ? near.text : "; see seqrun --help");
+        seq_guess_try(&near, option->name);
+    return fail_guessing(&near, "unknown option %s%s", word,
+                         near.best ? "" : "; see seqrun --help");
 }
 
 /* Takes the command from the head of the words, where it may be left out. */
 static exit_status read_command(cli_options *options, char **words, size_t count)
 {
-    suggestion near = {.typed = count > 0 ? words[0] : ""};
+    seq_guess near = {.typed = count > 0 ? words[0] : ""};
     size_t first_file = 0;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        suggest(&near, forms[i].name);
+        seq_guess_try(&near, forms[i].name);
         if (strcmp(near.typed, forms[i].name) == 0) {
             options->command = (cli_command)i;
             first_file = 1;
         }
     }
-    bool is_meant = count > 1 || *near.text;
+    bool is_meant = count > 1 || near.best;
     if (first_file == 0 && is_meant && access(near.typed, F_OK) != 0 && !strchr(near.typed, '.'))
-        return fail(STATUS_USAGE, "unknown command '%s'%s", near.typed,
-                    *near.text ? near.text : "; see seqrun --help");
+        return fail_guessing(&near, "unknown command '%s'%s", near.typed,
+                             near.best ? "" : "; see seqrun --help");
     for (size_t i = first_file; i < count; i++)
         array_push(options->files, words[i]);
     return STATUS_OK;
