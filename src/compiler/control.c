@@ -72,8 +72,10 @@ void seq_compile_loop(seq_coder *c, const seq_node *node)
     uint32_t breaks = compile_passes(c, node->b, again);
     if (done == SEQ_NO_INDEX && breaks == SEQ_NO_INDEX && c->exits == exits) {
         c->site.loops_for_ever = true;
-        if (!node->a)
+        if (!node->a && !c->unit->halted) {
             mark_background(c, first);
+            c->code.at[c->code.count - 1].mode = 1;
+        }
         if (c->waits == waits && c->unit->errors == errors)
             seq_warn(c->unit, seq_first_word(c, node),
                      "this loop never takes time and has no way out, so it will be stopped; give "

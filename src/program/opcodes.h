@@ -115,6 +115,7 @@ typedef enum seq_op_traits {
     X(WEIGHT,     SEQ_READS, OUT1, POOL, IN1, IN1)     /* on object c, of the state named d */     \
     /* Going elsewhere. */                                                                         \
     /* `loop` is LOOP, the pass, AGAIN; b is theirs. AGAIN goes back to a unless a drop ends it. */\
+    /* Its mode is 1 if the loop has no way out. */                                                \
     X(LOOP,       SEQ_ACTS,  NO,   OUT3, NO,  NO)                                                  \
     X(AGAIN,      SEQ_ACTS,  JUMP, OUT3, NO,  NO)                                                  \
     /* WALK holds group a as it is, until WALK_END, which `break` must pass through too. */        \

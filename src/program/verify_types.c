@@ -58,6 +58,7 @@ static uint32_t highest_mode(seq_op op)
 {
     switch (op) {
     case SEQ_OP_JUMP_GONE:
+    case SEQ_OP_AGAIN:
     case SEQ_OP_JOB:
     case SEQ_OP_PAUSE:
     case SEQ_OP_BRANCH:
