@@ -15,7 +15,14 @@ INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 
 VERSION := $(shell sed -n 's/.*define SEQ_VERSION "\(.*\)"/\1/p' include/seq.h)
-SONAME := libseq.so.$(basename $(VERSION))
+ifeq ($(shell uname -s),Darwin)
+shared_name = libseq$1.dylib
+SHARED_FLAGS = -dynamiclib -install_name "$(LIBDIR)/$(SONAME)" -current_version $(VERSION)
+else
+shared_name = libseq.so$1
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME)
+endif
+SONAME := $(call shared_name,.$(basename $(VERSION)))
 
 WARNINGS := -Wall -Wextra -Wconversion
 # These follow CFLAGS, so that nothing there changes a result's bits.
@@ -27,9 +34,10 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 GEN := $(BUILD)/gen
 LIB := $(BUILD)/libseq.a
 RUNTIME_LIB := $(BUILD)/libseq-runtime.a
-SHARED_LIB := $(BUILD)/libseq.so.$(VERSION)
+SHARED_LIB := $(BUILD)/$(call shared_name,.$(VERSION))
 AMALGAMATION := $(BUILD)/amalgamation
 SEQRUN := $(BUILD)/seqrun
+HEADERS := $(wildcard include/*)
 
 LIB_CPPFLAGS := -Iinclude -Isrc -I$(GEN)
 # One set of objects serves the static and the shared library. Only what seq.h marks is exported.
@@ -65,7 +73,7 @@ CLI_GENERATED :=
 all: $(LIB) $(SEQRUN)
 runtime: $(RUNTIME_LIB)
 shared: $(SHARED_LIB)
-amalgamation: $(AMALGAMATION)/seq.c $(AMALGAMATION)/seq.h
+amalgamation: $(AMALGAMATION)/seq.c $(HEADERS:include/%=$(AMALGAMATION)/%)
 
 include $(call find,docs grammar man scripts src tests,rules.mk)
 
@@ -101,7 +109,7 @@ $(LIB) $(RUNTIME_LIB):
 	$(AR) rcs $@ $^
 
 $(SHARED_LIB): $(LIB_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ -lm
+	$(LINK) $(SHARED_FLAGS) -o $@ $^ -lm
 
 $(SEQRUN): $(CLI_OBJECTS) $(LIB)
 	$(LINK) -o $@ $^ $(CLI_LIBS) $(LDLIBS)
@@ -137,6 +145,14 @@ $(BUILD)/flags: FORCE
 
 # ---- Generated sources ----
 
+# A release carries these in generated/, so that it builds with a C compiler alone.
+LIB_GENERATED := $(filter $(GEN)/%,$(LIB_SOURCES)) $(GRAMMAR:.c=.h)
+
+ifneq ($(wildcard generated),)
+$(LIB_GENERATED): $(GEN)/%: generated/%
+	@mkdir -p $(@D)
+	cp $< $@
+else
 $(GEN)/parser.c: grammar/seq.y
 	@mkdir -p $(@D)
 	$(BISON) -Wall --defines=$(GEN)/parser.h -o $@ $<
@@ -153,6 +169,7 @@ $(GEN)/ease_generate: $(EASE_GENERATOR) $(wildcard src/base/* src/motion/ease*.h
 
 $(GEN)/ease_tables.c: $(GEN)/ease_generate
 	$< > $@
+endif
 
 # ---- Packages ----
 
@@ -160,32 +177,39 @@ $(AMALGAMATION)/seq.c: src/amalgamate.awk $(LIB_SOURCES) $(GRAMMAR:.c=.h) $(call
 	@mkdir -p $(@D)
 	awk -v version=$(VERSION) -v folders='src $(GEN)' -f $< $(LIB_SOURCES) > $@
 
-$(AMALGAMATION)/seq.h: include/seq.h
+$(HEADERS:include/%=$(AMALGAMATION)/%): $(AMALGAMATION)/%: include/%
 	@mkdir -p $(@D)
 	cp $< $@
 
 # $(call install_files,MODE,FILES,FOLDER)
 install_files = install -d "$(DESTDIR)$3" && install -m $1 $2 "$(DESTDIR)$3"
 
-install: $(SEQRUN) $(LIB) $(RUNTIME_LIB) $(SHARED_LIB)
+PACKAGE_FILES := $(patsubst src/%.in,$(BUILD)/%,$(wildcard src/*.in))
+
+$(PACKAGE_FILES): $(BUILD)/%: src/%.in FORCE
+	@mkdir -p $(@D)
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+	    -e 's|@VERSION@|$(VERSION)|' $< > $@
+
+install: $(SEQRUN) $(LIB) $(RUNTIME_LIB) $(SHARED_LIB) $(PACKAGE_FILES)
 	$(call install_files,755,$(SEQRUN),$(BINDIR))
-	$(call install_files,644,include/seq.h,$(INCLUDEDIR))
+	$(call install_files,644,$(HEADERS),$(INCLUDEDIR))
 	$(call install_files,644,$(LIB) $(RUNTIME_LIB) $(SHARED_LIB),$(LIBDIR))
 	ln -sf $(notdir $(SHARED_LIB)) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libseq.so"
-	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-	    -e 's|@VERSION@|$(VERSION)|' src/seq.pc.in > $(BUILD)/seq.pc
-	$(call install_files,644,$(BUILD)/seq.pc,$(LIBDIR)/pkgconfig)
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(call shared_name,)"
+	$(call install_files,644,$(filter %.pc,$(PACKAGE_FILES)),$(LIBDIR)/pkgconfig)
+	$(call install_files,644,$(filter %.cmake,$(PACKAGE_FILES)),$(LIBDIR)/cmake/seq)
 	$(call install_files,644,man/seqrun.1,$(MANDIR)/man1)
 	$(call install_files,644,man/libseq.3,$(MANDIR)/man3)
 	$(call install_files,644,man/seq.5,$(MANDIR)/man5)
 
 uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/seqrun" "$(DESTDIR)$(INCLUDEDIR)/seq.h"
-	for file in $(notdir $(LIB) $(RUNTIME_LIB) $(SHARED_LIB)) $(SONAME) libseq.so pkgconfig/seq.pc; \
+	rm -f "$(DESTDIR)$(BINDIR)/seqrun" $(HEADERS:include/%="$(DESTDIR)$(INCLUDEDIR)/%")
+	for file in $(notdir $(LIB) $(RUNTIME_LIB) $(SHARED_LIB)) $(SONAME) $(call shared_name,) \
+	    pkgconfig/seq.pc cmake/seq/seqConfig.cmake cmake/seq/seqConfigVersion.cmake; \
 	    do rm -f "$(DESTDIR)$(LIBDIR)/$$file"; done
 	for page in man1/seqrun.1 man3/libseq.3 man5/seq.5; do rm -f "$(DESTDIR)$(MANDIR)/$$page"; done
 
-dist:
-	@mkdir -p $(BUILD)
-	git archive --prefix=seq-$(VERSION)/ -o $(BUILD)/seq-$(VERSION).tar.gz HEAD
+dist: $(LIB_GENERATED)
+	git archive --prefix=seq-$(VERSION)/generated/ $(addprefix --add-file=,$^) \
+	    --prefix=seq-$(VERSION)/ -o $(BUILD)/seq-$(VERSION).tar.gz HEAD
