@@ -4,7 +4,7 @@
  *
  * - In every options struct, zero asks for the default, and NULL stands for an all-zero struct.
  * - A call that fails changes nothing. It returns a status, or NULL or a zero id, and then
- *   seq_last_error tells why.
+ *   seq_last_error tells why. It also sends on_message a warning that names the cause.
  * - Strings that you pass are copied. Strings and arrays that you get last until the callback
  *   returns or, outside callbacks, until the next call that changes the VM.
  * - A VM belongs to one thread at a time. A program never changes, so any threads may share it.
@@ -317,12 +317,13 @@ typedef struct seq_vm_options {
 /* `program` may be NULL, for a VM that only plays the tweens that you start. */
 SEQ_API seq_vm *seq_vm_create(const seq_program *program, const seq_vm_options *options);
 SEQ_API void seq_vm_destroy(seq_vm *vm);
-/* Gives `to` the whole state of `from`, with its program, ids and bindings. `to` keeps its own
- * allocator, and the callbacks and user pointer of its options. */
+/* Gives `to` the whole state of `from`, with its program, ids and bound externs. `to` keeps its own
+ * allocator, options and bound fields. */
 SEQ_API seq_status seq_vm_copy(seq_vm *to, const seq_vm *from);
 /* Changes the program. Objects, properties, variables, groups, channels and bindings carry over
  * by name, and `main` and your other running jobs start again. On failure the old one runs on. */
 SEQ_API seq_status seq_vm_reload(seq_vm *vm, const seq_program *program);
+SEQ_API void *seq_vm_user(const seq_vm *vm); /* the `user` of its options */
 SEQ_API seq_status seq_last_error(const seq_vm *vm);
 
 /* Runs all that is due, each at its own time, then puts every value in place. SEQ_ERR_MEMORY means
@@ -378,8 +379,13 @@ typedef struct seq_fields {
     float *opacity;    /* 1 */
 } seq_fields;
 
-/* NULL unbinds, and so does the object's end. */
+/* Fields belong to the VM that they were bound on. NULL unbinds, and so does the object's end. */
 SEQ_API seq_status seq_bind_fields(seq_vm *vm, seq_object object, const seq_fields *fields);
+/* Likewise for any one property: as 1 to 4 floats like seq_column's, or as seq_get gives it. */
+SEQ_API seq_status seq_bind_floats(seq_vm *vm, seq_object object, seq_property property,
+                                   float *field);
+SEQ_API seq_status seq_bind_value(seq_vm *vm, seq_object object, seq_property property,
+                                  seq_value *field);
 
 /* The id lasts as long as the VM, through reloads too. */
 SEQ_API seq_name seq_name_find(seq_vm *vm, const char *name);
@@ -426,7 +432,8 @@ typedef struct seq_job_options {
 SEQ_API seq_job seq_start(seq_vm *vm, const char *name, const seq_job_options *options);
 /* A job that only waits: a gap in a queue or, with on_end, a timer or a queued callback. */
 SEQ_API seq_job seq_delay(seq_vm *vm, double seconds, const seq_job_options *options);
-/* SEQ_QUEUED, SEQ_RUNNING, or SEQ_DONE once it has ended in any way. */
+/* SEQ_QUEUED, SEQ_RUNNING, SEQ_DONE once it has ended in any way, or SEQ_FAILED for the zero job
+ * of a refused call. */
 SEQ_API seq_outcome seq_job_state(const seq_vm *vm, seq_job job);
 SEQ_API seq_status seq_job_stop(seq_vm *vm, seq_job job);
 /* Runs number `index` of the commands that were compiled with the program. */
@@ -539,6 +546,11 @@ typedef struct seq_host_action {
 SEQ_API seq_status seq_bind(seq_vm *vm, const char *name, seq_callback *function, void *user);
 SEQ_API seq_status seq_bind_action(seq_vm *vm, const char *name, const seq_host_action *action,
                                    void *user);
+/* Returns how many externs nothing is bound to, and fills in at most `capacity` of their names. */
+SEQ_API size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity);
+/* Refuses an extern that the script declares with other types. With NULL, any result will do. */
+SEQ_API seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_type *params,
+                                    size_t count, const seq_type *result);
 /* Ends a host action, from `begin` on. `result` is NULL if it has none. */
 SEQ_API seq_status seq_action_finish(seq_vm *vm, seq_token token, const seq_value *result);
 

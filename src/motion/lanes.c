@@ -319,3 +319,16 @@ void seq_lanes_relocate(seq_motion *m)
         }
     }
 }
+
+void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user)
+{
+    for (uint32_t i = 0; i < m->busy_tracks.count; i++) {
+        const seq_track *track = &m->tracks.at[m->busy_tracks.at[i]];
+        for (uint32_t left = track->moved ? track->used : 0; left; left &= left - 1) {
+            const seq_shelf *shelf = &track->shelves[seq_lowest_bit(left)];
+            uint32_t rows = shelf_rows(seq_lowest_bit(left));
+            visit(user, lane_word(shelf, rows, 0, SEQ_ROW_CELL), (size_t)rows * SEQ_BLOCK_LANES,
+                  (shelf->lanes + SEQ_BLOCK_LANES - 1) / SEQ_BLOCK_LANES);
+        }
+    }
+}

@@ -248,6 +248,11 @@ bool seq_motion_is_moving(const seq_motion *m);
 /* Sets the bit of each object that has changed since the step before the last evaluation. */
 void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits);
 
+/* Gets `blocks` rows of SEQ_BLOCK_LANES cell indexes, `stride` words apart. */
+typedef void seq_cell_visitor(void *user, const uint32_t *cells, size_t stride, uint32_t blocks);
+/* Visits the cells that lanes moved in the last evaluation, and some of object 0's. */
+void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user);
+
 /* ---- actions.c ---- */
 
 seq_cell seq_motion_read(seq_motion *m, uint32_t object, uint32_t property);

@@ -16,7 +16,7 @@ const char *seq_type_name(seq_type type)
 {
     static const char names[][8] = {"none",  "number", "bool",   "string", "vec2",   "vec3",
                                     "color", "ease",   "object", "group",  "channel"};
-    return names[type];
+    return (size_t)type < SEQ_COUNT(names) ? names[type] : "unknown";
 }
 
 const char *seq_type_parts(seq_type type)

@@ -24,7 +24,12 @@ enum {
 /* When so many jobs that share a budget pass a limit in one second, the rest stop too. */
 enum { SEQ_MOST_SHORTAGES = 32 };
 
+#define SEQ_NO_MEMORY_CAUSE "there is not enough memory, or its limit is reached"
+
 seq_status seq_refuse(seq_vm *vm, seq_status status, const char *format, ...) SEQ_PRINTF(3, 4);
+/* Puts "culprit: " in front of the cause, and gives the status. */
+SEQ_COLD seq_status seq_blame(seq_vm *vm, seq_status status, const char *format, ...)
+    SEQ_PRINTF(3, 4);
 /* Reports the cause at the task's place, and cancels what an error or a limit cancels. */
 void seq_task_fail(seq_vm *vm, uint32_t task, seq_status status);
 void seq_task_run_away(seq_vm *vm, uint32_t task);

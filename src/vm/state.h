@@ -3,6 +3,7 @@
 #ifndef SEQ_VM_STATE_H
 #define SEQ_VM_STATE_H
 
+#include "base/float_mode.h"
 #include "base/text.h"
 #include "motion/motion.h"
 #include "program/report.h"
@@ -255,14 +256,8 @@ typedef enum seq_origin {
 typedef struct seq_identity {
     seq_label label;
     uint32_t bound; /* a ring of cleanups; for a free object, the next */
-    uint32_t fields;
     seq_origin origin;
 } seq_identity;
-
-typedef struct seq_bound_fields {
-    seq_fields fields;
-    uint32_t next;
-} seq_bound_fields;
 
 /* A list of ids, which groups and the loops over them share until one changes it. */
 typedef struct seq_member_list {
@@ -356,6 +351,8 @@ typedef enum seq_phase {
 /* What belongs to one VM, and is no part of a copy. */
 typedef struct seq_own {
     seq_vm_options options;
+    struct seq_host_state *host;
+    seq_float_mode float_mode;
     seq_phase phase;
     seq_status error;
     seq_status fault;   /* what went wrong for a script in this step, or in the initial values */
@@ -364,8 +361,6 @@ typedef struct seq_own {
     SEQ_ARRAY(seq_slot) scratch;
     SEQ_ARRAY(seq_return) returns;
     SEQ_ARRAY(seq_value) values;
-    SEQ_ARRAY(uint64_t) bits;
-    SEQ_ARRAY(seq_object) changed, members;
     SEQ_ARRAY(seq_time) dues;
     seq_text text;
     char cause[256];
@@ -410,7 +405,6 @@ struct seq_vm {
     SEQ_SLAB(seq_launch) launches;
     SEQ_SLAB(seq_skip) skips;
     SEQ_SLAB(seq_cleanup) cleanups;
-    SEQ_SLAB(seq_bound_fields) fields;
     SEQ_SLAB(seq_member_list) member_lists;
     SEQ_SLAB(seq_group_record) groups;
     SEQ_SLAB(seq_binding) bindings;

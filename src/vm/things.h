@@ -109,10 +109,6 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task);
 void seq_object_end_bound(seq_vm *vm, uint32_t object);
 /* Frees the name and the place of a dead object of the host's. */
 void seq_object_forget(seq_vm *vm, uint32_t object);
-/* Fills own.changed. */
-bool seq_changed_find(seq_vm *vm);
-bool seq_fields_update(seq_vm *vm);
-void seq_fields_unbind(seq_vm *vm, uint32_t object);
 
 SEQ_INLINE seq_status seq_cell_resolve(const seq_vm *vm, seq_object id, seq_property which,
                                        uint32_t *object, uint32_t *property)

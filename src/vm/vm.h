@@ -15,6 +15,10 @@ seq_status seq_link(seq_vm *vm);
 void seq_unlink(seq_vm *vm);
 uint64_t seq_signature(const seq_symbol *symbol);
 seq_vm *seq_vm_make_empty(const seq_vm_options *options);
+/* Frees the VM and its state. What it keeps for the host has been freed. */
+void seq_vm_free(seq_vm *vm);
+/* The work of seq_vm_reload, on a VM that is idle. */
+seq_status seq_vm_change_program(seq_vm *vm, const seq_program *program);
 seq_status seq_vm_copy_state(seq_vm *to, const seq_vm *from);
 seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property, uint32_t channel,
                            const seq_tween *tween, seq_order *order);
@@ -41,41 +45,8 @@ seq_status seq_symbol_find(const seq_vm *vm, seq_name name, uint32_t space, uint
 /* The id of the object or channel of that name, or 0. */
 uint64_t seq_labelled(const seq_vm *vm, seq_type type, seq_label label);
 uint64_t seq_find_labelled(const seq_vm *vm, const char *name, seq_type type);
-/* The label for a new object or channel, unless the name is taken. */
-seq_status seq_label_claim(seq_vm *vm, const char *name, seq_type type, seq_label *label);
-seq_status seq_object_enter(seq_vm *vm, seq_object id, uint32_t *object);
+/* Says why the id of an object, group or channel names nothing. */
+SEQ_COLD seq_status seq_refuse_id(seq_vm *vm, seq_type type, uint64_t id);
 seq_status seq_object_end_for_host(seq_vm *vm, uint32_t object);
-
-/* ---- The start and the end of every call that changes a VM ---- */
-
-/* For seq_last_error. */
-SEQ_INLINE seq_status seq_record(seq_vm *vm, seq_status status)
-{
-    if (SEQ_UNLIKELY(status != SEQ_OK))
-        vm->own.error = status;
-    return status;
-}
-
-SEQ_INLINE seq_status seq_api_enter(seq_vm *vm)
-{
-    if (vm->own.phase == SEQ_PHASE_WATCHED)
-        return SEQ_ERR_BUSY;
-    return seq_worklist_reserve(vm, &vm->agenda, 2) ? SEQ_OK : SEQ_ERR_MEMORY;
-}
-
-/* For a call that makes more to do, with which callbacks could keep a step from ending. */
-SEQ_INLINE seq_status seq_api_enter_charged(seq_vm *vm)
-{
-    SEQ_TRY(seq_api_enter(vm));
-    return vm->own.phase == SEQ_PHASE_IDLE ? SEQ_OK : seq_budget_charge_host(vm);
-}
-
-SEQ_INLINE seq_status seq_api_leave(seq_vm *vm, seq_status status)
-{
-    if (SEQ_UNLIKELY(vm->string_bytes > vm->string_bytes_allowed) &&
-        vm->own.phase == SEQ_PHASE_IDLE)
-        seq_strings_sweep(vm);
-    return seq_record(vm, status);
-}
 
 #endif

@@ -83,16 +83,20 @@ static double own_easing(void *user, double progress)
     return progress / (2 - progress);
 }
 
+static bool bind_box(game *g, seq_vm *vm)
+{
+    seq_fields fields = {.position = g->position, .angle = &g->angle};
+    return seq_bind_fields(vm, seq_find(vm, "box"), &fields) == SEQ_OK;
+}
+
 static void start_host_tweens(game *g, seq_vm *vm)
 {
     seq_object box = seq_object_create(vm, "box");
     seq_ease ease = seq_ease_create(vm, &(seq_curve){.kind = SEQ_SAMPLED, .function = own_easing});
-    seq_fields fields = {.position = g->position, .angle = &g->angle};
     seq_tween move = {
         .to = {4.3F, 0.1F, -7}, .seconds = 1.9, .ease = ease, .on_end = on_end, .user = g};
     seq_tween turn = {.to = {0, 0, 777}, .relative = true, .speed = 310, .delay = 0.17};
-    require(seq_bind_fields(vm, box, &fields) == SEQ_OK && seq_translate(vm, box, move).id &&
-                seq_rotate(vm, box, turn).id,
+    require(bind_box(g, vm) && seq_translate(vm, box, move).id && seq_rotate(vm, box, turn).id,
             "start the host's tweens");
 }
 
@@ -145,7 +149,7 @@ uint64_t play_everything(const seq_program *program, seq_vm_options kernel)
     for (size_t frame = 0; frame < FRAMES; frame++) {
         seq_vm *vm = frame < ROLLBACK_FRAME ? first : second;
         if (frame == ROLLBACK_FRAME)
-            require(seq_vm_copy(second, first) == SEQ_OK, "copy the VM");
+            require(seq_vm_copy(second, first) == SEQ_OK && bind_box(&g, second), "copy the VM");
         if (frame == HIT_FRAME)
             send_hit(vm);
         require(seq_step(vm, frame_seconds[frame % 5]) == SEQ_OK, "step");

@@ -203,6 +203,7 @@ bool seq_event_tell_host(seq_vm *vm, uint32_t index)
                        .arg_count = vm->own.values.count};
     seq_pending_event_release(vm, index);
     if (vm->own.options.on_event)
-        vm->own.options.on_event(vm->own.options.user, vm, &event);
+        SEQ_CALL_HOST(&vm->own.float_mode,
+                      vm->own.options.on_event(vm->own.options.user, vm, &event));
     return true;
 }

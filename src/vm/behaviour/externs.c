@@ -64,7 +64,7 @@ SEQ_HOT SEQ_OP(FUNCTION)
     call.arg_count = vm->own.values.count;
     if (type != SEQ_TYPE_NONE)
         call.result = seq_value_export(vm, type, result);
-    binding->function(binding->user, vm, &call);
+    SEQ_CALL_HOST(&vm->own.float_mode, binding->function(binding->user, vm, &call));
     if (type != SEQ_TYPE_NONE) {
         seq_status status = seq_result_import(vm, call.result, type, result);
         if (status != SEQ_OK)
@@ -163,7 +163,7 @@ SEQ_OP(HOSTED)
         seq_call call = hosted_call(vm, cleanup);
         call.args = vm->own.values.at;
         call.arg_count = vm->own.values.count;
-        binding.action.begin(binding.user, vm, &call);
+        SEQ_CALL_HOST(&vm->own.float_mode, binding.action.begin(binding.user, vm, &call));
     }
     if (seq_task_at(vm, task)->wait == SEQ_WAIT_HOST) {
         if ((vm->channels.at[channel].skipping && !answers) || (!by_host && !duration))
@@ -191,7 +191,7 @@ void seq_hosted_call(seq_vm *vm, seq_work_item item)
     if (cancels)
         seq_cleanup_free(vm, item.index);
     if (callback)
-        callback(binding.user, vm, &call);
+        SEQ_CALL_HOST(&vm->own.float_mode, callback(binding.user, vm, &call));
 }
 
 bool seq_hosted_schedule_updates(seq_vm *vm)

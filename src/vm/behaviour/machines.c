@@ -100,8 +100,10 @@ void seq_machine_enter(seq_vm *vm, seq_work_item item)
         seq_trace_task(vm, task, state);
     seq_task_resume_now(vm, task);
     if (vm->own.options.on_state)
-        vm->own.options.on_state(
-            vm->own.options.user, vm,
-            &(seq_state_change){machine->object, seq_symbol_name(vm, machine->symbol),
-                                left ? seq_symbol_name(vm, left) : "", seq_symbol_name(vm, state)});
+        SEQ_CALL_HOST(&vm->own.float_mode,
+                      vm->own.options.on_state(
+                          vm->own.options.user, vm,
+                          &(seq_state_change){machine->object, seq_symbol_name(vm, machine->symbol),
+                                              left ? seq_symbol_name(vm, left) : "",
+                                              seq_symbol_name(vm, state)}));
 }

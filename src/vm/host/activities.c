@@ -1,5 +1,5 @@
 /* The live list of what a VM is doing, for a debug overlay. */
-#include "vm/vm.h"
+#include "vm/host/lookup.h"
 
 typedef struct activity_list {
     seq_vm *vm;
@@ -174,7 +174,7 @@ static seq_status list_prepare(seq_vm *vm)
 {
     /* Inside on_trace or on_message, a task may be half made. */
     if (vm->own.phase == SEQ_PHASE_WATCHED)
-        return SEQ_ERR_BUSY;
+        return seq_refuse_busy(vm);
     if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.dues, vm->tasks.count + vm->requests.count))
         return SEQ_ERR_MEMORY;
     seq_text *text = seq_text_begin(vm);
@@ -192,9 +192,10 @@ static seq_status list_prepare(seq_vm *vm)
 size_t seq_activities(seq_vm *vm, seq_activity *list, size_t capacity)
 {
     activity_list listed = {.vm = vm, .at = list, .capacity = list ? capacity : 0};
-    if (seq_record(vm, list_prepare(vm)) != SEQ_OK)
-        return 0;
-    for (uint32_t c = 0; c < vm->channels.count; c++) {
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    seq_status status = list_prepare(vm);
+    for (uint32_t c = 0; status == SEQ_OK && c < vm->channels.count; c++) {
         const seq_channel_record *queue = &vm->channels.at[c];
         uint32_t rings[] = {queue->running, queue->queued};
         seq_timers_visit(&vm->timer_memory, &queue->timers, note_due, vm);
@@ -204,5 +205,7 @@ size_t seq_activities(seq_vm *vm, seq_activity *list, size_t capacity)
                  job = seq_ring_after(vm->tasks.at, rings[i], job, next))
                 list_job(&listed, job);
     }
+    seq_float_mode_restore(&mode);
+    seq_record(vm, status);
     return listed.count;
 }

@@ -1,10 +1,10 @@
 /* The host's calls on channels. */
-#include "vm/vm.h"
+#include "vm/host/lookup.h"
 
 seq_channel seq_channel_find(seq_vm *vm, const char *name)
 {
     seq_channel channel = {seq_find_labelled(vm, name, SEQ_TYPE_CHANNEL)};
-    seq_record(vm, channel.id ? SEQ_OK : SEQ_ERR_NAME);
+    seq_record(vm, channel.id ? SEQ_OK : seq_refuse_name(vm, SEQ_KIND_BIT(CHANNEL), name));
     return channel;
 }
 
@@ -24,7 +24,9 @@ static seq_status channel_enter(seq_vm *vm, seq_channel id, uint32_t *channel)
 {
     SEQ_TRY(seq_api_enter(vm));
     /* A name that was not found must not stop `main`. */
-    return id.id ? seq_channel_resolve(vm, id.id, channel) : SEQ_ERR_STALE;
+    return id.id && seq_channel_resolve(vm, id.id, channel) == SEQ_OK
+               ? SEQ_OK
+               : seq_refuse_id(vm, SEQ_TYPE_CHANNEL, id.id);
 }
 
 seq_status seq_channel_pause(seq_vm *vm, seq_channel channel, bool paused)
@@ -85,7 +87,8 @@ static seq_status destroy_channel(seq_vm *vm, seq_channel id)
     SEQ_TRY(channel_enter(vm, id, &channel));
     seq_channel_record *queue = &vm->channels.at[channel];
     if (!channel || queue->declared)
-        return SEQ_ERR_RANGE;
+        return seq_refuse(vm, SEQ_ERR_RANGE, "'%s' is not a channel that the host made",
+                          seq_string_text(vm, queue->label.string));
     SEQ_TRY(cancel_jobs(vm, channel));
     SEQ_TRY(seq_channel_set_pace(vm, channel, 1, false));
     if (queue->label.string && !queue->label.member)

@@ -1,14 +1,14 @@
 /* The host's calls on events, brains and pools. */
-#include "vm/vm.h"
+#include "vm/host/lookup.h"
 
 static seq_status host_emit(seq_vm *vm, seq_name name, seq_object object, const seq_value *args,
                             size_t count)
 {
     uint32_t event = 0, block = 0;
     SEQ_TRY(seq_api_enter_charged(vm));
-    SEQ_TRY(seq_symbol_find(vm, name, SEQ_NS_EVENT, &event));
+    SEQ_TRY(seq_symbol_by_name(vm, name, SEQ_KIND_BIT(EVENT), &event));
     if (object.id && !seq_alive(vm, object))
-        return SEQ_ERR_STALE;
+        return seq_refuse_id(vm, SEQ_TYPE_OBJECT, object.id);
     if (!seq_args_alloc(vm, event, &block))
         return SEQ_ERR_MEMORY;
     seq_status status = seq_args_import(vm, event, args, count, block);
@@ -27,17 +27,17 @@ seq_status seq_emit(seq_vm *vm, seq_name event, seq_object object, const seq_val
 static seq_status find_state(seq_vm *vm, seq_object object, seq_name pool, seq_name name,
                              uint32_t *machine, uint32_t *state)
 {
-    uint32_t symbol = 0;
-    if (!seq_alive(vm, object))
-        return SEQ_ERR_STALE;
-    SEQ_TRY(seq_symbol_find(vm, pool, SEQ_NS_CALLABLE, &symbol));
-    return seq_pool_find(vm, symbol, object.id, &name.id, machine, state);
+    uint32_t index = 0, symbol = 0;
+    SEQ_TRY(seq_object_require(vm, object, &index));
+    SEQ_TRY(seq_symbol_by_name(vm, pool, SEQ_KIND_BIT(POOL), &symbol));
+    SEQ_TRY(seq_state_by_name(vm, symbol, name, state));
+    return seq_pool_find(vm, symbol, object.id, NULL, machine, NULL);
 }
 
 static seq_status import_source(seq_vm *vm, seq_value source, seq_slot *slot)
 {
     if (source.type != SEQ_TYPE_STRING && source.type != SEQ_TYPE_OBJECT)
-        return SEQ_ERR_TYPE;
+        return seq_refuse(vm, SEQ_ERR_TYPE, "a source is a string or an object");
     /* A source's requests outlive it, and can be released after it. */
     slot->bits = source.as.object.id;
     return source.type == SEQ_TYPE_STRING ? seq_value_import(vm, source, source.type, slot)
@@ -97,33 +97,41 @@ seq_status seq_release_source(seq_vm *vm, seq_object object, seq_value source)
     return seq_api_leave(vm, host_release_source(vm, object, source));
 }
 
-static seq_status find_current(const seq_vm *vm, seq_object id, seq_name name, uint32_t *state)
+/* The symbol of the state that the brain or pool is in, or 0 if it does not run on the object. */
+static uint32_t current_state(const seq_vm *vm, uint32_t object, uint32_t symbol)
 {
-    uint32_t object = seq_object_resolve(vm, id.id), symbol = 0;
-    SEQ_TRY(object ? seq_symbol_find(vm, name, SEQ_NS_CALLABLE, &symbol) : SEQ_ERR_STALE);
     uint32_t first = vm->objects.at[object].bound;
     for (uint32_t t = first; t; t = seq_ring_after(vm->cleanups.at, first, t, newer)) {
         uint32_t machine = seq_bound_machine(vm, t);
-        if (machine && vm->machines.at[machine].symbol == symbol) {
-            *state = seq_pool_current(vm, machine);
-            return SEQ_OK;
-        }
+        if (machine && vm->machines.at[machine].symbol == symbol)
+            return seq_pool_current(vm, machine);
     }
-    return SEQ_ERR_NAME;
+    return 0;
 }
 
 const char *seq_current(seq_vm *vm, seq_object object, seq_name machine)
 {
-    uint32_t state = 0;
-    return seq_record(vm, find_current(vm, object, machine, &state)) == SEQ_OK
-               ? seq_symbol_name(vm, state)
-               : NULL;
+    uint32_t index = 0, symbol = 0;
+    seq_kinds kinds = SEQ_KIND_BIT(BRAIN) | SEQ_KIND_BIT(POOL);
+    if (seq_record(vm, seq_object_require(vm, object, &index)) != SEQ_OK ||
+        seq_record(vm, seq_symbol_by_name(vm, machine, kinds, &symbol)) != SEQ_OK)
+        return NULL;
+    uint32_t state = current_state(vm, index, symbol);
+    if (state)
+        return seq_symbol_name(vm, state);
+    /* That is an answer and no mistake, so on_message hears nothing. */
+    vm->own.error = SEQ_ERR_NAME;
+    return NULL;
 }
 
 double seq_weight(seq_vm *vm, seq_object object, seq_name pool, seq_name state)
 {
     uint32_t machine = 0, symbol = 0;
-    return seq_record(vm, find_state(vm, object, pool, state, &machine, &symbol)) == SEQ_OK
-               ? seq_pool_weight(vm, machine, symbol)
-               : 0;
+    if (seq_record(vm, find_state(vm, object, pool, state, &machine, &symbol)) != SEQ_OK)
+        return 0;
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    double weight = seq_pool_weight(vm, machine, symbol);
+    seq_float_mode_restore(&mode);
+    return weight;
 }

@@ -1,5 +1,5 @@
-/* The host's calls on externs: binding them, and ending host actions. */
-#include "vm/vm.h"
+/* The host's calls on externs: checking and binding them, and ending host actions. */
+#include "vm/host/lookup.h"
 
 static seq_status action_finish(seq_vm *vm, seq_token token, const seq_value *result)
 {
@@ -7,7 +7,9 @@ static seq_status action_finish(seq_vm *vm, seq_token token, const seq_value *re
     uint32_t cleanup = seq_id_index(token.id, SEQ_ID_TOKEN);
     if (cleanup >= vm->cleanups.count || vm->cleanups.at[cleanup].kind != SEQ_CLEANUP_HOSTED ||
         vm->cleanups.at[cleanup].generation != seq_id_generation(vm, token.id))
-        return SEQ_ERR_STALE;
+        return seq_refuse(vm, SEQ_ERR_STALE, "%s",
+                          token.id ? "the action has ended, or belongs to another VM"
+                                   : "the token is zero");
     uint32_t task = vm->cleanups.at[cleanup].task;
     seq_type type = vm->bindings.at[vm->cleanups.at[cleanup].hosted.binding].result;
     seq_slot slots[2] = {{0}};
@@ -28,11 +30,9 @@ static seq_status bind_extern(seq_vm *vm, const char *name, seq_kind kind, seq_c
 {
     uint32_t symbol = 0;
     SEQ_TRY(seq_api_enter(vm));
-    SEQ_TRY(seq_symbol_find(vm, seq_name_of(vm, name), SEQ_NS_CALLABLE, &symbol));
-    if (seq_symbol_at(vm, symbol)->kind != kind)
-        return SEQ_ERR_NAME;
+    SEQ_TRY(seq_symbol_by_text(vm, name, 1U << kind, &symbol));
     if (action && !action->begin)
-        return SEQ_ERR_RANGE;
+        return seq_refuse(vm, SEQ_ERR_RANGE, "the action for '%s' has no `begin`", name);
     seq_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
     binding->function = function;
     binding->action = action ? *action : (seq_host_action){0};
@@ -48,4 +48,52 @@ seq_status seq_bind(seq_vm *vm, const char *name, seq_callback *function, void *
 seq_status seq_bind_action(seq_vm *vm, const char *name, const seq_host_action *action, void *user)
 {
     return seq_api_leave(vm, bind_extern(vm, name, SEQ_KIND_ACTION, NULL, action, user));
+}
+
+#define EXTERN_KINDS (SEQ_KIND_BIT(FUNCTION) | SEQ_KIND_BIT(ACTION))
+
+size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity)
+{
+    size_t count = 0;
+    for (uint32_t symbol = 0; symbol < vm->program->symbols.count; symbol++) {
+        if (!(EXTERN_KINDS >> seq_symbol_at(vm, symbol)->kind & 1))
+            continue;
+        const seq_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
+        if (binding->function || binding->action.begin)
+            continue;
+        if (names && count < capacity)
+            names[count] = seq_symbol_name(vm, symbol);
+        count++;
+    }
+    return count;
+}
+
+static seq_status check_extern(seq_vm *vm, const char *name, const seq_type *params, size_t count,
+                               const seq_type *result)
+{
+    uint32_t symbol = 0;
+    SEQ_TRY(seq_symbol_by_text(vm, name, EXTERN_KINDS, &symbol));
+    const seq_symbol *declared = seq_symbol_at(vm, symbol), *param = declared + 1;
+    if (count != declared->count || (count && !params))
+        return seq_refuse(vm, SEQ_ERR_TYPE,
+                          "the script gives '%s' %u parameters, and the host gives it %llu", name,
+                          declared->count, params ? (unsigned long long)count : 0);
+    for (uint32_t i = 0; i < count; i++)
+        if (params[i] != param[i].type)
+            return seq_refuse(
+                vm, SEQ_ERR_TYPE,
+                "the parameter '%s' of '%s' has type %s in the script, and %s in the host",
+                seq_symbol_name(vm, symbol + 1 + i), name, seq_type_name(param[i].type),
+                seq_type_name(params[i]));
+    if (result && *result != declared->type)
+        return seq_refuse(vm, SEQ_ERR_TYPE,
+                          "the result of '%s' has type %s in the script, and %s in the host", name,
+                          seq_type_name(declared->type), seq_type_name(*result));
+    return SEQ_OK;
+}
+
+seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_type *params, size_t count,
+                            const seq_type *result)
+{
+    return seq_record(vm, check_extern(vm, name, params, count, result));
 }

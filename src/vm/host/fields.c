@@ -1,65 +1,246 @@
-/* Which objects have changed, and the host's fields that follow them. */
-#include "vm/vm.h"
+/* The fields of the host's that follow the properties of objects.
+ *
+ * Nothing tells this file of an object's end. A dead object does not move, and whatever takes its
+ * row is touched, so a field's id is checked before it could next be written. */
+#include "vm/host/fields.h"
 
 #include "motion/rotation.h"
+#include "vm/host/lookup.h"
 
-bool seq_changed_find(seq_vm *vm)
+static bool field_is_current(const seq_vm *vm, const seq_bound_field *field)
 {
-    seq_own *own = &vm->own;
-    uint32_t words = vm->motion.object_count / 64 + 1, count = 0;
-    if (own->changed_is_known)
-        return true;
-    own->changed.count = 0;
-    if (!seq_array_reserve(SEQ_MEMORY(vm), own->bits, words) ||
-        !seq_array_reserve(SEQ_MEMORY(vm), own->changed, vm->motion.object_count))
-        return false;
-    memset(own->bits.at, 0, words * sizeof *own->bits.at);
-    seq_motion_mark_changed(&vm->motion, own->bits.at);
-    for (uint32_t word = 0; word < words; word++) {
-        for (uint64_t bits = own->bits.at[word]; bits; bits &= bits - 1) {
-            uint32_t object = word * 64 + seq_lowest_bit(bits);
-            uint32_t generation = seq_object_row(&vm->motion, object)[SEQ_OBJECT_GENERATION];
-            own->changed.at[count].id = seq_id_make(vm, SEQ_ID_OBJECT, object, generation);
-            count += generation % 2;
+    return seq_object_resolve(vm, field->object.id) && field->property < vm->properties.count &&
+           vm->properties.at[field->property].name == field->property_name;
+}
+
+static uint32_t field_object(const seq_bound_field *field)
+{
+    return seq_id_index(field->object.id, SEQ_ID_OBJECT);
+}
+
+static uint32_t *fields_of_cell(const seq_vm *vm, uint32_t object, uint32_t property)
+{
+    return &vm->own.host->fields.by_cell.at[seq_cell_index(&vm->motion, object, property)];
+}
+
+static void field_free(seq_bound_fields *fields, uint32_t record)
+{
+    fields->records.at[record].form = SEQ_FIELD_FREE;
+    seq_slab_give(fields->records, record);
+}
+
+static void field_link(seq_vm *vm, uint32_t record)
+{
+    seq_bound_field *field = &vm->own.host->fields.records.at[record];
+    uint32_t *first = fields_of_cell(vm, field_object(field), field->property);
+    field->next = *first;
+    *first = record;
+}
+
+void seq_fields_prune(seq_vm *vm)
+{
+    seq_bound_fields *fields = &vm->own.host->fields;
+    for (uint32_t i = 1; i < fields->records.count; i++) {
+        if (fields->records.at[i].form && !field_is_current(vm, &fields->records.at[i])) {
+            field_free(fields, i);
+            fields->laid_out_for = 0;
         }
     }
-    own->changed.count = count;
-    own->changed_is_known = true;
+}
+
+/* Makes by_cell again if the cells have moved. */
+static bool fields_lay_out(seq_vm *vm)
+{
+    seq_bound_fields *fields = &vm->own.host->fields;
+    uint32_t cells = seq_cell_index(&vm->motion, 0, vm->properties.count);
+    if (fields->laid_out_for == vm->motion.object_capacity && fields->by_cell.count == cells)
+        return true;
+    fields->by_cell.count = 0;
+    if (!seq_array_reserve(SEQ_MEMORY(vm), fields->by_cell, cells))
+        return false;
+    memset(fields->by_cell.at, 0, cells * sizeof *fields->by_cell.at);
+    seq_fields_prune(vm);
+    for (uint32_t i = 1; i < fields->records.count; i++)
+        if (fields->records.at[i].form)
+            field_link(vm, i);
+    fields->by_cell.count = cells;
+    fields->laid_out_for = vm->motion.object_capacity;
     return true;
 }
 
-SEQ_INLINE void field_write(float *field, const seq_cell *cell, size_t parts)
+/* ---- Writing ---- */
+
+SEQ_APART static void field_write_converted(seq_vm *vm, const seq_bound_field *field,
+                                            const seq_cell *cell)
 {
-    if (field)
-        memcpy(field, cell, parts * sizeof *field);
+    if (field->form == SEQ_FIELD_ANGLE) {
+        *(float *)field->at = seq_rotation_angle(*cell);
+    } else {
+        seq_slot slots[2];
+        seq_property_read(vm, field_object(field), field->property, slots);
+        *(seq_value *)field->at =
+            seq_value_export(vm, vm->properties.at[field->property].type, slots);
+    }
+}
+
+SEQ_INLINE void field_write(seq_vm *vm, const seq_bound_field *field, const seq_cell *cell)
+{
+    if (field->form == SEQ_FIELD_THREE_FLOATS)
+        memcpy(field->at, cell, 3 * sizeof(float));
+    else if (field->form == SEQ_FIELD_TWO_FLOATS)
+        memcpy(field->at, cell, 2 * sizeof(float));
+    else if (field->form == SEQ_FIELD_FLOAT)
+        memcpy(field->at, cell, sizeof(float));
+    else if (field->form == SEQ_FIELD_FOUR_FLOATS)
+        memcpy(field->at, cell, 4 * sizeof(float));
+    else
+        field_write_converted(vm, field, cell);
+}
+
+static void fields_write_object(seq_vm *vm, uint32_t object)
+{
+    seq_bound_fields *fields = &vm->own.host->fields;
+    for (uint32_t property = 0; property < vm->properties.count; property++) {
+        for (uint32_t *link = fields_of_cell(vm, object, property), record; (record = *link);) {
+            seq_bound_field *field = &fields->records.at[record];
+            if (field_is_current(vm, field)) {
+                field_write(vm, field, seq_cell_of(&vm->motion, object, property));
+                link = &field->next;
+            } else {
+                *link = field->next;
+                field_free(fields, record);
+            }
+        }
+    }
+}
+
+static void fields_write_cells(void *user, const uint32_t *cells, size_t stride, uint32_t blocks)
+{
+    seq_vm *vm = user;
+    const uint32_t *by_cell = vm->own.host->fields.by_cell.at;
+    const seq_bound_field *records = vm->own.host->fields.records.at;
+    const seq_cell *values = vm->motion.cells.at;
+    for (; blocks--; cells += stride) {
+        SEQ_UNROLLED
+        for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane++) {
+            size_t cell = cells[lane];
+            for (size_t record = by_cell[cell]; record; record = records[record].next)
+                field_write(vm, &records[record], &values[cell]);
+        }
+    }
 }
 
 bool seq_fields_update(seq_vm *vm)
 {
     const seq_motion *m = &vm->motion;
-    if (!seq_changed_find(vm))
+    seq_bound_fields *fields = &vm->own.host->fields;
+    if (!fields->records.live)
+        return true;
+    bool writes_all = m->all_were_touched || fields->missed_a_step;
+    if ((fields->missed_a_step = !fields_lay_out(vm)))
         return false;
-    for (uint32_t i = 0; i < vm->own.changed.count; i++) {
-        uint32_t object = seq_id_index(vm->own.changed.at[i].id, SEQ_ID_OBJECT);
-        if (!vm->objects.at[object].fields)
-            continue;
-        const seq_fields *fields = &vm->fields.at[vm->objects.at[object].fields].fields;
-        field_write(fields->position, seq_cell_of(m, object, SEQ_POSITION), 3);
-        field_write(fields->position2, seq_cell_of(m, object, SEQ_POSITION), 2);
-        field_write(fields->quaternion, seq_cell_of(m, object, SEQ_ROTATION), 4);
-        field_write(fields->scale, seq_cell_of(m, object, SEQ_SCALE), 3);
-        field_write(fields->scale2, seq_cell_of(m, object, SEQ_SCALE), 2);
-        field_write(fields->color, seq_cell_of(m, object, SEQ_COLOR), 3);
-        field_write(fields->opacity, seq_cell_of(m, object, SEQ_OPACITY), 1);
-        if (fields->angle)
-            *fields->angle = seq_rotation_angle(*seq_cell_of(m, object, SEQ_ROTATION));
+    if (writes_all) {
+        for (uint32_t object = 1; object < m->object_count; object++)
+            fields_write_object(vm, object);
+    } else {
+        for (uint32_t i = 0; i < m->was_touched.count; i++)
+            fields_write_object(vm, m->was_touched.at[i]);
+        seq_motion_visit_moved(m, fields_write_cells, vm);
     }
     return true;
 }
 
-void seq_fields_unbind(seq_vm *vm, uint32_t object)
+/* ---- Binding ---- */
+
+typedef struct field_request {
+    void *at; /* NULL asks for nothing. */
+    uint32_t property;
+    seq_field_form form;
+} field_request;
+
+/* Replaces the object's fields for the properties from `first` up to `end`. */
+static seq_status fields_replace(seq_vm *vm, uint32_t object, uint32_t first, uint32_t end,
+                                 const field_request *requests, uint32_t count)
 {
-    if (vm->objects.at[object].fields)
-        seq_slab_give(vm->fields, vm->objects.at[object].fields);
-    vm->objects.at[object].fields = 0;
+    seq_bound_fields *fields = &vm->own.host->fields;
+    if (count && !(fields_lay_out(vm) && seq_slab_reserve(SEQ_MEMORY(vm), fields->records, count)))
+        return SEQ_ERR_MEMORY;
+    if (!count && (!fields->records.live || !fields_lay_out(vm))) {
+        /* Unbinding must not fail, since the host is about to free the fields. */
+        for (uint32_t i = 1; i < fields->records.count; i++) {
+            const seq_bound_field *field = &fields->records.at[i];
+            if (field->form && field_object(field) == object && field->property >= first &&
+                field->property < end)
+                field_free(fields, i);
+        }
+        return SEQ_OK;
+    }
+    for (uint32_t property = first; property < end; property++) {
+        for (uint32_t *link = fields_of_cell(vm, object, property), record; (record = *link);) {
+            *link = fields->records.at[record].next;
+            field_free(fields, record);
+        }
+    }
+    for (const field_request *request = requests; count--; request++) {
+        if (!request->at)
+            continue;
+        uint32_t record = seq_slab_take(fields->records);
+        fields->records.at[record] =
+            (seq_bound_field){.at = request->at,
+                              .form = request->form,
+                              .object = seq_object_id(vm, object),
+                              .property = request->property,
+                              .property_name = vm->properties.at[request->property].name};
+        field_link(vm, record);
+        seq_touch(&vm->motion, object);
+    }
+    return SEQ_OK;
+}
+
+static seq_status bind_fields(seq_vm *vm, seq_object id, const seq_fields *given)
+{
+    uint32_t object = 0;
+    SEQ_TRY(seq_object_enter(vm, id, &object));
+    if (!given)
+        return fields_replace(vm, object, 0, vm->properties.count, NULL, 0);
+    const field_request requests[] = {{given->position, SEQ_POSITION, SEQ_FIELD_THREE_FLOATS},
+                                      {given->position2, SEQ_POSITION, SEQ_FIELD_TWO_FLOATS},
+                                      {given->quaternion, SEQ_ROTATION, SEQ_FIELD_FOUR_FLOATS},
+                                      {given->angle, SEQ_ROTATION, SEQ_FIELD_ANGLE},
+                                      {given->scale, SEQ_SCALE, SEQ_FIELD_THREE_FLOATS},
+                                      {given->scale2, SEQ_SCALE, SEQ_FIELD_TWO_FLOATS},
+                                      {given->color, SEQ_COLOR, SEQ_FIELD_THREE_FLOATS},
+                                      {given->opacity, SEQ_OPACITY, SEQ_FIELD_FLOAT}};
+    return fields_replace(vm, object, 0, SEQ_OPACITY + 1, requests, SEQ_COUNT(requests));
+}
+
+seq_status seq_bind_fields(seq_vm *vm, seq_object object, const seq_fields *fields)
+{
+    return seq_api_leave(vm, bind_fields(vm, object, fields));
+}
+
+static seq_status bind_property(seq_vm *vm, seq_object id, seq_property which, void *at,
+                                bool as_floats)
+{
+    uint32_t object = 0;
+    field_request request = {.at = at, .form = SEQ_FIELD_VALUE};
+    SEQ_TRY(seq_object_enter(vm, id, &object));
+    SEQ_TRY(seq_property_require(vm, which, &request.property));
+    if (as_floats) {
+        uint32_t parts = 0;
+        SEQ_TRY(seq_property_parts_require(vm, request.property, &parts));
+        request.form = which == SEQ_ROTATION ? SEQ_FIELD_FOUR_FLOATS
+                                             : (seq_field_form)(seq_highest_bit(parts) + 1);
+    }
+    return fields_replace(vm, object, request.property, request.property + 1, &request, at != NULL);
+}
+
+seq_status seq_bind_floats(seq_vm *vm, seq_object object, seq_property property, float *field)
+{
+    return seq_api_leave(vm, bind_property(vm, object, property, field, true));
+}
+
+seq_status seq_bind_value(seq_vm *vm, seq_object object, seq_property property, seq_value *field)
+{
+    return seq_api_leave(vm, bind_property(vm, object, property, field, false));
 }

@@ -1,5 +1,5 @@
 /* The jobs that the host starts: sequences, brains and pools, delays, and tweens. */
-#include "vm/vm.h"
+#include "vm/host/lookup.h"
 
 static seq_job job_id(const seq_vm *vm, uint32_t job)
 {
@@ -36,7 +36,7 @@ SEQ_INLINE seq_status job_prepare(seq_vm *vm, seq_channel id, seq_turn turn, uin
     SEQ_TRY(seq_api_enter_charged(vm));
     SEQ_TRY(seq_channel_resolve(vm, id.id, channel));
     if ((unsigned)turn > SEQ_IN_TURN_ASYNC)
-        return SEQ_ERR_RANGE;
+        return seq_refuse(vm, SEQ_ERR_RANGE, "the turn is no seq_turn");
     SEQ_TRY(turn == SEQ_AT_ONCE ? seq_task_reserve(vm) : seq_job_reserve(vm, true));
     return !cleanups || seq_cleanups_reserve(vm, cleanups) ? SEQ_OK : SEQ_ERR_MEMORY;
 }
@@ -44,7 +44,9 @@ SEQ_INLINE seq_status job_prepare(seq_vm *vm, seq_channel id, seq_turn turn, uin
 static seq_status job_prepare_with(seq_vm *vm, const seq_job_options *options, uint32_t *channel)
 {
     SEQ_TRY(job_prepare(vm, options->channel, options->turn, 2, channel));
-    return !options->owner.id || seq_alive(vm, options->owner) ? SEQ_OK : SEQ_ERR_STALE;
+    return !options->owner.id || seq_alive(vm, options->owner)
+               ? SEQ_OK
+               : seq_refuse_id(vm, SEQ_TYPE_OBJECT, options->owner.id);
 }
 
 SEQ_INLINE void job_attach(seq_vm *vm, uint32_t job, seq_end_callback *on_end, void *user,
@@ -120,7 +122,7 @@ static seq_status start_routine(seq_vm *vm, const char *name, const seq_job_opti
 {
     uint32_t channel = 0, symbol = 0, frame = 0;
     SEQ_TRY(job_prepare_with(vm, options, &channel));
-    SEQ_TRY(seq_symbol_find(vm, seq_name_of(vm, name), SEQ_NS_CALLABLE, &symbol));
+    SEQ_TRY(seq_symbol_by_text(vm, name, SEQ_ROUTINE_KINDS, &symbol));
     if (!seq_slab_reserve(SEQ_MEMORY(vm), vm->launches, 1U) ||
         !seq_slab_reserve(SEQ_MEMORY(vm), vm->contexts, 1U))
         return SEQ_ERR_MEMORY;
@@ -151,7 +153,8 @@ static seq_status start_command(seq_vm *vm, size_t index)
 {
     SEQ_TRY(seq_api_enter_charged(vm));
     if (index >= vm->commands.count)
-        return SEQ_ERR_RANGE;
+        return seq_refuse(vm, SEQ_ERR_RANGE, "there is no command %llu; the program has %u",
+                          (unsigned long long)index, vm->commands.count);
     uint32_t task = 0;
     uint32_t root = seq_worklist_reserve(vm, &vm->asked, 1) ? seq_context_make(vm, 0, 1, 0) : 0;
     if (!root)
@@ -213,7 +216,7 @@ static seq_status start_delay(seq_vm *vm, double seconds, const seq_job_options 
     SEQ_TRY(job_prepare_with(vm, options, &channel));
     SEQ_TRY(seq_duration_check(vm, seconds, 1, &duration));
     if (options->arg_count)
-        return SEQ_ERR_TYPE;
+        return seq_refuse(vm, SEQ_ERR_TYPE, "a delay takes no arguments");
     if (!seq_timer_reserve(vm, channel))
         return SEQ_ERR_MEMORY;
     uint32_t job = seq_task_make(vm, SEQ_TASK_DELAY, vm->channels.at[channel].context);
@@ -282,7 +285,9 @@ SEQ_HOT seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property
                             const seq_tween *tween)
 {
     seq_job job = {0};
-    seq_api_leave(vm, tween ? start_tween(vm, object, property, tween, &job) : SEQ_ERR_RANGE);
+    seq_status status = tween ? start_tween(vm, object, property, tween, &job)
+                              : seq_refuse(vm, SEQ_ERR_RANGE, "the tween is NULL");
+    seq_api_leave(vm, status ? seq_blame_property(vm, status, object, property) : status);
     return job;
 }
 
@@ -292,7 +297,7 @@ seq_outcome seq_job_state(const seq_vm *vm, seq_job job)
 {
     uint32_t index = seq_job_resolve(vm, job);
     if (!index)
-        return SEQ_DONE;
+        return job.id ? SEQ_DONE : SEQ_FAILED;
     const seq_channel_record *queue = &vm->channels.at[seq_task_channel(vm, index)];
     bool waits =
         seq_task_at(vm, index)->flags & SEQ_IS_QUEUED && (queue->holder || queue->queued != index);
@@ -320,7 +325,9 @@ static seq_status stop_job(seq_vm *vm, seq_job id)
     SEQ_TRY(seq_api_enter(vm));
     uint32_t job = seq_job_resolve(vm, id);
     if (!job)
-        return SEQ_ERR_STALE;
+        return seq_refuse(vm, SEQ_ERR_STALE, "%s",
+                          id.id ? "the job has ended, or belongs to another VM"
+                                : "the job is zero, as after a refused call");
     if (!seq_worklist_reserve(vm, &vm->asked, 1))
         return SEQ_ERR_MEMORY;
     seq_job_cancel(vm, job);

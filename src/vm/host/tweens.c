@@ -1,6 +1,6 @@
 /* The host's tweens and curves: the rules that the compiler checks for a script's, checked at run
  * time. */
-#include "vm/vm.h"
+#include "vm/host/lookup.h"
 
 #include "program/verify.h"
 

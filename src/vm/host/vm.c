@@ -1,5 +1,27 @@
-/* Making a VM, and stepping it. */
-#include "vm/vm.h"
+/* Making, copying, reloading and stepping a VM. */
+#include "vm/host/call.h"
+#include "vm/host/fields.h"
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#else
+#include <stdatomic.h>
+#endif
+
+/* Ids are generations plus their VM's salt. Multiples of the golden ratio keep the salts of all
+ * VMs of the process as far apart as can be. The count is the library's only global. */
+static uint32_t next_salt(void)
+{
+#ifdef _MSC_VER
+    static volatile long vms_made;
+    uint32_t number = (uint32_t)_InterlockedIncrement(&vms_made);
+#else
+    static atomic_uint vms_made;
+    uint32_t number = atomic_fetch_add_explicit(&vms_made, 1, memory_order_relaxed) + 1;
+#endif
+    /* It is never small, so that no ordinary number looks like an id. */
+    return number * 0x9E3779B9U >> 2 | 1U << 30;
+}
 
 static const seq_program *program_or_none(const seq_program *program)
 {
@@ -57,13 +79,14 @@ static seq_status vm_compute_initial_values(seq_vm *vm)
 static seq_status vm_set_up(seq_vm *vm, const seq_program *program)
 {
     const seq_vm_options *options = &vm->own.options;
-    uint64_t address = (uintptr_t)vm;
+    if (!(vm->own.host = seq_alloc(SEQ_MEMORY(vm), sizeof *vm->own.host)))
+        return SEQ_ERR_MEMORY;
+    memset(vm->own.host, 0, sizeof *vm->own.host);
     vm->program = program_or_none(program);
     vm->limits = limits_of(options->limits);
     vm->seed = options->seed;
     vm->stand_ins = options->stand_ins;
-    /* Never small, so that no ordinary number looks like an id. */
-    vm->salt = (uint32_t)(seq_random_next(&address) >> 33) | 1U << 30;
+    vm->salt = next_salt();
     /* An empty list lies at the start of the heap, so the heap needs an address from the first. */
     if (!seq_motion_init(&vm->motion) || !seq_array_reserve(SEQ_MEMORY(vm), vm->store.words, 1U) ||
         !seq_array_push(SEQ_MEMORY(vm), vm->objects, (seq_identity){0}) ||
@@ -77,16 +100,92 @@ static seq_status vm_set_up(seq_vm *vm, const seq_program *program)
     return SEQ_OK;
 }
 
+static void vm_release(seq_vm *vm)
+{
+    seq_host_state *host = vm->own.host;
+    if (host) {
+        seq_array_free(SEQ_MEMORY(vm), host->fields.records);
+        seq_array_free(SEQ_MEMORY(vm), host->fields.by_cell);
+        seq_array_free(SEQ_MEMORY(vm), host->changed);
+        seq_array_free(SEQ_MEMORY(vm), host->changed_bits);
+        for (uint32_t i = 0; i < host->members.count; i++)
+            seq_array_free(SEQ_MEMORY(vm), host->members.at[i]);
+        seq_array_free(SEQ_MEMORY(vm), host->members);
+        seq_free(SEQ_MEMORY(vm), host, sizeof *host);
+    }
+    seq_vm_free(vm);
+}
+
 seq_vm *seq_vm_create(const seq_program *program, const seq_vm_options *options)
 {
-    seq_vm *vm = seq_vm_make_empty(options ? options : &(seq_vm_options){0});
-    seq_status status = vm ? vm_set_up(vm, program) : SEQ_ERR_MEMORY;
-    if (options && options->status)
-        *options->status = status;
+    seq_vm_options given = options ? *options : (seq_vm_options){0};
+    seq_vm *vm = seq_vm_make_empty(&given);
+    seq_status status = SEQ_ERR_MEMORY;
+    if (vm) {
+        seq_float_mode_reset(&vm->own.float_mode);
+        status = vm_set_up(vm, program);
+        seq_float_mode_restore(&vm->own.float_mode);
+    }
+    if (given.status)
+        *given.status = status;
     if (status == SEQ_OK)
         return vm;
-    seq_vm_destroy(vm);
+    if (vm)
+        vm_release(vm);
+    if (status == SEQ_ERR_MEMORY)
+        seq_report_send((seq_reporter){given.on_message, given.user}, NULL,
+                        &(seq_report){.severity = SEQ_WARNING,
+                                      .place = SEQ_NO_INDEX,
+                                      .text = "seq_vm_create: " SEQ_NO_MEMORY_CAUSE});
     return NULL;
+}
+
+void seq_vm_destroy(seq_vm *vm)
+{
+    if (vm && vm->own.phase != SEQ_PHASE_IDLE)
+        seq_record(vm, seq_refuse_busy(vm));
+    else if (vm)
+        vm_release(vm);
+}
+
+static seq_status copy_vm(seq_vm *to, const seq_vm *from)
+{
+    SEQ_TRY(seq_api_enter_idle(to));
+    if (from->own.phase != SEQ_PHASE_IDLE)
+        return seq_refuse(to, SEQ_ERR_BUSY, "the VM to be copied is inside a callback");
+    if (to == from)
+        return SEQ_OK;
+    seq_fields_prune(to);
+    SEQ_TRY(seq_vm_copy_state(to, from));
+    seq_fields_prune(to);
+    return SEQ_OK;
+}
+
+seq_status seq_vm_copy(seq_vm *to, const seq_vm *from)
+{
+    return seq_api_leave(to, copy_vm(to, from));
+}
+
+static seq_status reload_vm(seq_vm *vm, const seq_program *program)
+{
+    SEQ_TRY(seq_api_enter_idle(vm));
+    if (!program)
+        return seq_refuse(vm, SEQ_ERR_SCRIPT, "the program is NULL, as after a failed compilation");
+    seq_status status = seq_vm_change_program(vm, program);
+    seq_fields_prune(vm);
+    /* The reason has been told, at its place in the script. */
+    return status ? seq_refuse(vm, status, "the new program is refused, and the old one runs on")
+                  : status;
+}
+
+seq_status seq_vm_reload(seq_vm *vm, const seq_program *program)
+{
+    return seq_api_leave(vm, reload_vm(vm, program));
+}
+
+void *seq_vm_user(const seq_vm *vm)
+{
+    return vm->own.options.user;
 }
 
 seq_status seq_last_error(const seq_vm *vm)
@@ -104,21 +203,33 @@ static seq_status step_to(seq_vm *vm, seq_time until)
     return seq_hosted_schedule_updates(vm) ? seq_advance(vm, until) : SEQ_ERR_MEMORY;
 }
 
-seq_status seq_step_flicks(seq_vm *vm, seq_time flicks)
+static seq_status refuse_step(seq_vm *vm)
 {
-    if (vm->own.phase != SEQ_PHASE_IDLE)
-        return seq_record(vm, SEQ_ERR_BUSY);
+    return seq_refuse(
+        vm, SEQ_ERR_RANGE,
+        "a step must be a number that is not negative, and must not pass the end of time");
+}
+
+static seq_status step_by_flicks(seq_vm *vm, seq_time flicks)
+{
+    SEQ_TRY(seq_api_enter_idle(vm));
     if (flicks < 0 || flicks >= SEQ_END_OF_TIME - vm->motion.now)
-        return seq_record(vm, SEQ_ERR_RANGE);
+        return refuse_step(vm);
     vm->own.phase = SEQ_PHASE_STEPPING;
     vm->own.fault = SEQ_OK;
     seq_status status = step_to(vm, vm->motion.now + flicks);
     seq_motion_evaluate(&vm->motion);
     vm->own.changed_is_known = false;
-    if ((vm->fields.live && !seq_fields_update(vm)) || vm->own.fault == SEQ_ERR_MEMORY)
+    if (!seq_fields_update(vm) || vm->own.fault == SEQ_ERR_MEMORY)
         status = SEQ_ERR_MEMORY;
     vm->own.phase = SEQ_PHASE_IDLE;
-    return seq_api_leave(vm, status);
+    seq_refusal_tell_held(vm);
+    return status;
+}
+
+seq_status seq_step_flicks(seq_vm *vm, seq_time flicks)
+{
+    return seq_api_leave(vm, step_by_flicks(vm, flicks));
 }
 
 /* A float that is the nearest to 1/n s, or to some milliseconds, means just that. */
@@ -135,10 +246,11 @@ static double meant_flicks(double seconds)
     return seconds * (double)SEQ_SECOND;
 }
 
-seq_status seq_step(seq_vm *vm, double seconds)
+static seq_status step_by_seconds(seq_vm *vm, double seconds)
 {
+    SEQ_TRY(seq_api_enter_idle(vm));
     if (!(seconds >= 0 && seconds * (double)SEQ_SECOND < (double)SEQ_END_OF_TIME / 2))
-        return seq_record(vm, SEQ_ERR_RANGE);
+        return refuse_step(vm);
     /* Frames that are no whole number of flicks pass their remainder on, and so add up. */
     double exact = meant_flicks(seconds), carry = vm->carry;
     seq_time flicks = seq_nearest(exact), before = vm->motion.now;
@@ -146,10 +258,15 @@ seq_status seq_step(seq_vm *vm, double seconds)
         flicks = exact + carry > 0 ? seq_nearest(exact + carry) : 0;
         carry += exact - (double)flicks;
     }
-    seq_status status = seq_step_flicks(vm, flicks);
-    if (vm->motion.now - before == flicks && status != SEQ_ERR_BUSY)
+    seq_status status = step_by_flicks(vm, flicks);
+    if (vm->motion.now - before == flicks)
         vm->carry = carry;
     return status;
+}
+
+seq_status seq_step(seq_vm *vm, double seconds)
+{
+    return seq_api_leave(vm, step_by_seconds(vm, seconds));
 }
 
 seq_time seq_now(const seq_vm *vm)
@@ -170,8 +287,11 @@ seq_outlook seq_look_ahead(const seq_vm *vm)
     }
     if (pending || outlook.next_due < vm->motion.now)
         outlook.next_due = vm->motion.now;
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
     for (uint32_t c = 0; !outlook.moving && vm->machines.live && c < vm->channels.count; c++)
         outlook.moving = vm->motion.tracks.at[c].clock.pace != 0 &&
                          seq_reading(&vm->motion, c) < vm->channels.at[c].fading_until;
+    seq_float_mode_restore(&mode);
     return outlook;
 }

@@ -22,12 +22,12 @@ static const array_place plain_arrays[] = {
     ARRAY(skips), ARRAY(store.words), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
     ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(globals), ARRAY(links), ARRAY(commands),
     ARRAY(channels), ARRAY(objects), ARRAY(properties), ARRAY(tasks), ARRAY(contexts),
-    ARRAY(launches), ARRAY(cleanups), ARRAY(fields), ARRAY(member_lists), ARRAY(groups), ARRAY(bindings),
+    ARRAY(launches), ARRAY(cleanups), ARRAY(member_lists), ARRAY(groups), ARRAY(bindings),
     ARRAY(pending_events), ARRAY(machines), ARRAY(requests),
 };
 static const array_place own_arrays[] = {
     ARRAY(motion.tracks), ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values),
-    ARRAY(own.bits), ARRAY(own.changed), ARRAY(own.members), ARRAY(own.dues),
+    ARRAY(own.dues),
 };
 /* clang-format on */
 
@@ -52,10 +52,8 @@ static void text_free(seq_vm *vm, const seq_interned *string)
     seq_free(SEQ_MEMORY(vm), string->text, string->size + (size_t)1);
 }
 
-void seq_vm_destroy(seq_vm *vm)
+void seq_vm_free(seq_vm *vm)
 {
-    if (!vm || seq_record(vm, vm->own.phase == SEQ_PHASE_IDLE ? SEQ_OK : SEQ_ERR_BUSY) != SEQ_OK)
-        return;
     tracks_cut(vm, 0);
     for (uint32_t i = 0; i < vm->strings.count; i++)
         text_free(vm, &vm->strings.at[i]);
@@ -200,11 +198,4 @@ seq_status seq_vm_copy_state(seq_vm *to, const seq_vm *from)
         text_free(to, &spare.at[i]);
     seq_array_free(SEQ_MEMORY(to), spare);
     return room ? SEQ_OK : SEQ_ERR_MEMORY;
-}
-
-seq_status seq_vm_copy(seq_vm *to, const seq_vm *from)
-{
-    if (to->own.phase != SEQ_PHASE_IDLE || from->own.phase != SEQ_PHASE_IDLE)
-        return seq_record(to, SEQ_ERR_BUSY);
-    return to == from ? SEQ_OK : seq_record(to, seq_vm_copy_state(to, from));
 }

@@ -368,14 +368,13 @@ static seq_status reload_with_backup(reload *r)
     /* Going back needs no memory, since nothing has shrunk. */
     if (status == SEQ_OK && (status = change_program(r)) != SEQ_OK)
         seq_vm_copy_state(vm, backup);
-    seq_vm_destroy(backup);
+    if (backup)
+        seq_vm_free(backup);
     return status;
 }
 
-seq_status seq_vm_reload(seq_vm *vm, const seq_program *program)
+seq_status seq_vm_change_program(seq_vm *vm, const seq_program *program)
 {
-    if (vm->own.phase != SEQ_PHASE_IDLE || !program)
-        return seq_record(vm, program ? SEQ_ERR_BUSY : SEQ_ERR_SCRIPT);
     seq_status status = SEQ_OK;
     seq_vm_options options = vm->own.options;
     options.seed = vm->seed;
@@ -391,5 +390,5 @@ seq_status seq_vm_reload(seq_vm *vm, const seq_program *program)
     vm->own.phase = SEQ_PHASE_IDLE;
     seq_array_free(SEQ_MEMORY(vm), r.old_globals);
     seq_vm_destroy(r.fresh);
-    return seq_api_leave(vm, status);
+    return status;
 }

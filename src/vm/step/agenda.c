@@ -136,7 +136,8 @@ static void report_end(seq_vm *vm, seq_work_item item)
     seq_cleanup cleanup = vm->cleanups.at[item.index];
     seq_cleanup_free(vm, item.index);
     seq_job job = {seq_id_make(vm, SEQ_ID_JOB, cleanup.task, item.generation)};
-    cleanup.on_end.function(cleanup.on_end.user, vm, job, (seq_outcome)item.extra);
+    SEQ_CALL_HOST(&vm->own.float_mode,
+                  cleanup.on_end.function(cleanup.on_end.user, vm, job, (seq_outcome)item.extra));
 }
 
 /* False if it needs memory that is not there, and has done nothing. */

@@ -25,6 +25,18 @@ seq_status seq_refuse(seq_vm *vm, seq_status status, const char *format, ...)
     return status;
 }
 
+seq_status seq_blame(seq_vm *vm, seq_status status, const char *format, ...)
+{
+    char line[sizeof vm->own.cause];
+    seq_text text = {.at = line, .capacity = sizeof line};
+    va_list values;
+    va_start(values, format);
+    seq_text_vformat(&text, format, values);
+    va_end(values);
+    seq_text_format(&text, ": %s", *vm->own.cause ? vm->own.cause : seq_status_text(status));
+    return seq_refuse(vm, status, "%s", line);
+}
+
 SEQ_HOT void seq_budget_settle(seq_vm *vm, seq_context *root, uint32_t tasks)
 {
     seq_time passed = vm->motion.now - root->settled;
@@ -48,7 +60,8 @@ seq_status seq_budget_charge_host(seq_vm *vm)
     if (root->instant != (uint32_t)vm->motion.instant)
         seq_budget_settle(vm, root, vm->tasks.live);
     if (root->debt >= (int64_t)vm->limits.work)
-        return SEQ_ERR_LIMIT;
+        return seq_refuse(vm, SEQ_ERR_LIMIT,
+                          "callbacks keep starting work while little or no time passes");
     root->debt += SEQ_COST_JOB;
     return SEQ_OK;
 }
@@ -72,8 +85,9 @@ static void send_report(seq_vm *vm, const seq_report *report)
 {
     seq_phase phase = vm->own.phase;
     vm->own.phase = SEQ_PHASE_WATCHED;
-    seq_report_send((seq_reporter){vm->own.options.on_message, vm->own.options.user}, vm->program,
-                    report);
+    SEQ_CALL_HOST(&vm->own.float_mode,
+                  seq_report_send((seq_reporter){vm->own.options.on_message, vm->own.options.user},
+                                  vm->program, report));
     vm->own.phase = phase;
 }
 
@@ -130,7 +144,7 @@ void seq_task_fail(seq_vm *vm, uint32_t task, seq_status status)
 {
     bool limit = status == SEQ_ERR_MEMORY || status == SEQ_ERR_LIMIT;
     if (status == SEQ_ERR_MEMORY)
-        seq_refuse(vm, status, "there is not enough memory, or its limit is reached");
+        seq_refuse(vm, status, SEQ_NO_MEMORY_CAUSE);
     if (vm->own.fault != SEQ_ERR_MEMORY)
         vm->own.fault = limit ? status : SEQ_ERR_SCRIPT;
     seq_context *root = task_root(vm, task);

@@ -146,7 +146,8 @@ static void trace_send(seq_vm *vm, seq_moment moment, const seq_activity *activi
 {
     seq_phase phase = vm->own.phase;
     vm->own.phase = SEQ_PHASE_WATCHED;
-    vm->own.options.on_trace(vm->own.options.user, vm, moment, activity);
+    SEQ_CALL_HOST(&vm->own.float_mode,
+                  vm->own.options.on_trace(vm->own.options.user, vm, moment, activity));
     vm->own.phase = phase;
 }
 

@@ -103,7 +103,6 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
     halt_actions(vm, object, SEQ_DROPPED);
     seq_object_bury(&vm->motion, object, last);
-    seq_fields_unbind(vm, object);
     vm->own.changed_is_known = false;
     vm->live_objects--;
     seq_object_forget(vm, object);

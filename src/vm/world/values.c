@@ -64,7 +64,8 @@ seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot
 {
     uint32_t index = 0;
     if (!value_fits(value, type))
-        return SEQ_ERR_TYPE;
+        return seq_refuse(vm, SEQ_ERR_TYPE, "expected a value of type %s, but got %s",
+                          seq_type_name(type), seq_type_name(value.type));
     switch (type) {
     case SEQ_TYPE_NONE:
         break;
@@ -75,7 +76,9 @@ seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot
         slots->bits = value.as.boolean;
         break;
     case SEQ_TYPE_STRING:
-        SEQ_TRY(value.as.string ? seq_string_intern(vm, value.as.string, &index) : SEQ_ERR_TYPE);
+        if (!value.as.string)
+            return seq_refuse(vm, SEQ_ERR_TYPE, "the string is NULL");
+        SEQ_TRY(seq_string_intern(vm, value.as.string, &index));
         slots->bits = seq_string_id(vm, index);
         break;
     case SEQ_TYPE_VEC2:
@@ -87,12 +90,12 @@ seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot
         break;
     case SEQ_TYPE_EASE:
         if (seq_ease_number(vm, (uint64_t)value.as.ease) == SEQ_NO_INDEX)
-            return SEQ_ERR_STALE;
+            return seq_refuse(vm, SEQ_ERR_STALE, "the easing is unknown");
         slots->bits = (uint64_t)value.as.ease;
         break;
     case SEQ_TYPE_OBJECT:
         if (value.as.object.id && !seq_object_resolve(vm, value.as.object.id))
-            return SEQ_ERR_STALE;
+            return seq_refuse_id(vm, type, value.as.object.id);
         slots->bits = value.as.object.id;
         break;
     case SEQ_TYPE_GROUP:
@@ -125,16 +128,24 @@ seq_status seq_args_import(seq_vm *vm, uint32_t symbol, const seq_value *args, s
 {
     const seq_symbol *callee = seq_symbol_at(vm, symbol), *param = callee + 1;
     seq_slot *slots = seq_store_at(vm->store, seq_slot, block);
-    if (count > callee->count || (count && !args))
-        return SEQ_ERR_TYPE;
+    const char *name = seq_symbol_name(vm, symbol);
+    if (count && !args)
+        return seq_refuse(vm, SEQ_ERR_TYPE, "the arguments of '%s' are NULL", name);
+    if (count > callee->count)
+        return seq_refuse(vm, SEQ_ERR_TYPE, "too many arguments: '%s' takes %u, and got %llu", name,
+                          callee->count, (unsigned long long)count);
     for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type)) {
+        seq_status status = SEQ_OK;
         if (i < count)
-            SEQ_TRY(seq_value_import(vm, args[i], param[i].type, slots));
+            status = seq_value_import(vm, args[i], param[i].type, slots);
         else if (param[i].value == SEQ_NO_OPERAND)
-            return SEQ_ERR_TYPE;
+            status = seq_refuse(vm, SEQ_ERR_TYPE, "it is missing");
         else
             memcpy(slots, seq_static_operand(vm, param[i].value),
                    seq_type_slots(param[i].type) * sizeof *slots);
+        if (status != SEQ_OK)
+            return seq_blame(vm, status, "the argument '%s' of '%s'",
+                             seq_symbol_name(vm, symbol + 1 + i), name);
     }
     return SEQ_OK;
 }
@@ -268,6 +279,9 @@ size_t seq_value_text(const seq_vm *vm, seq_value value, char *buffer, size_t si
     seq_text text = {.at = buffer, .capacity = size};
     if (size)
         *buffer = '\0';
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
     seq_value_write(vm, &text, value);
+    seq_float_mode_restore(&mode);
     return text.size;
 }

@@ -1,0 +1,72 @@
+/* What a VM keeps for its host. None of it is copied, saved or rolled back: it holds the host's
+ * pointers, the arrays that the host was handed, and what the host has been told. */
+#ifndef SEQ_VM_HOST_HOST_STATE_H
+#define SEQ_VM_HOST_HOST_STATE_H
+
+#include "vm/vm.h"
+
+/* What a field of the host's receives. The first four are that many floats of the cell. */
+typedef enum seq_field_form {
+    SEQ_FIELD_FREE,
+    SEQ_FIELD_FLOAT,
+    SEQ_FIELD_TWO_FLOATS,
+    SEQ_FIELD_THREE_FLOATS,
+    SEQ_FIELD_FOUR_FLOATS,
+    SEQ_FIELD_ANGLE, /* A rotation as degrees about z. */
+    SEQ_FIELD_VALUE  /* A seq_value, as seq_get gives it. */
+} seq_field_form;
+
+/* A field of the host's that follows one property of one object. */
+typedef struct seq_bound_field {
+    void *at;
+    seq_field_form form;
+    uint32_t next; /* The next field that follows the same cell. */
+    /* A copy, load or reload may give the cell to something else. These tell whether it has. */
+    seq_object object;
+    uint32_t property, property_name;
+} seq_bound_field;
+
+typedef struct seq_bound_fields {
+    SEQ_SLAB(seq_bound_field) records;
+    /* The first record that follows each cell. It is made again from the records when the cells
+     * move, and `laid_out_for` is the object capacity that it was last made for. */
+    SEQ_ARRAY(uint32_t) by_cell;
+    uint32_t laid_out_for;
+    bool missed_a_step; /* The last step had no memory for by_cell, and wrote nothing. */
+} seq_bound_fields;
+
+/* A set of seq_kinds, with a bit for each. */
+typedef uint32_t seq_kinds;
+#define SEQ_KIND_BIT(NAME) (1U << SEQ_KIND_##NAME)
+
+/* A line that went to on_message, as two hashes: of the line, and of its wording without the names
+ * and numbers. */
+typedef struct seq_told_line {
+    uint32_t line, wording;
+} seq_told_line;
+
+typedef struct seq_refusals {
+    /* The name that the present call did not find, or NULL, and what it should have named. For a
+     * state, `missing_owner` is the symbol of its pool. */
+    const char *missing;
+    seq_kinds missing_kinds;
+    uint32_t missing_owner;
+    seq_told_line told[256];
+    uint32_t told_count;
+    seq_time told_since;
+    /* A line about a call from inside on_message or on_trace, which waits for the step's end. */
+    char held[384];
+} seq_refusals;
+
+typedef SEQ_ARRAY(seq_object) seq_objects;
+
+typedef struct seq_host_state {
+    seq_bound_fields fields;
+    seq_objects changed;
+    SEQ_ARRAY(uint64_t) changed_bits;
+    /* By group, the copy of its members that seq_group_members last gave. */
+    SEQ_ARRAY(seq_objects) members;
+    seq_refusals refusals;
+} seq_host_state;
+
+#endif
