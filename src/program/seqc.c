@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 #include "base/maths.h"
 #include "program/rows.h"
+#include "program/relay.h"
 #include "program/verify.h"
 
 /* Raise this when bytecode changes its meaning while its rows and records keep their shape. */
@@ -328,7 +329,9 @@ static seq_program *seqc_read(const void *bytes, size_t size, const seq_compile_
 
 seq_program *seq_program_load(const void *bytes, size_t size, const seq_compile_options *options)
 {
-    return seqc_read(bytes, size, options, seqc_get_program);
+    seq_relay relay;
+    options = seq_relay_open(&relay, options);
+    return seq_relay_close(&relay, seqc_read(bytes, size, options, seqc_get_program));
 }
 
 seq_program *seq_seqc_read_sources(const void *bytes, size_t size,

@@ -85,7 +85,8 @@ START_TEST(a_callback_may_do_anything_but_step)
     own_job = seq_start(vm, "main", NULL);
     assert_ok(seq_step(vm, 1));
     ck_assert_str_eq(host.log, "0.25 one; 0.25 two; 0.25 defer; ");
-    ck_assert_str_eq(host.messages.text, "7\n");
+    ck_assert_str_eq(host.messages.last, "7");
+    assert_contains(host.messages.text, "seq_step: it cannot be called from a callback");
     seq_vm_destroy(other);
 }
 END_TEST

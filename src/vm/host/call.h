@@ -12,7 +12,8 @@
 SEQ_COLD void seq_refusal_tell(seq_vm *vm, const char *call, seq_status status);
 /* Sends the line that was held back while a callback that may only read was running. */
 void seq_refusal_tell_held(seq_vm *vm);
-/* Puts "'hero.opacity': " in front of the cause if the two are known, and gives the status. */
+/* Puts "'hero.opacity': " in front of the cause, and gives the status. If either is unknown, that
+ * becomes the cause. */
 SEQ_COLD seq_status seq_blame_property(seq_vm *vm, seq_status status, seq_object object,
                                        seq_property property);
 SEQ_COLD seq_status seq_refuse_busy(seq_vm *vm);

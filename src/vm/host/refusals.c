@@ -22,10 +22,15 @@ seq_status seq_blame_property(seq_vm *vm, seq_status status, seq_object object,
 {
     char name[64];
     const char *property_name = seq_property_name(vm, property);
-    if (!property_name || !seq_alive(vm, object))
-        return status;
-    seq_value_text(vm, seq_object_value(object), name, sizeof name);
-    return seq_blame(vm, status, "'%s.%s'", name, property_name);
+    if (!seq_alive(vm, object)) {
+        seq_refuse_id(vm, SEQ_TYPE_OBJECT, object.id);
+    } else if (!property_name) {
+        seq_refuse_property(vm, property);
+    } else {
+        seq_value_text(vm, seq_object_value(object), name, sizeof name);
+        seq_blame(vm, status, "'%s.%s'", name, property_name);
+    }
+    return status;
 }
 
 static seq_told_line line_hashes(const char *line)

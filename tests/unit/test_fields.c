@@ -1,0 +1,166 @@
+/* Bound fields follow their properties, and belong to the VM that they were bound on. */
+#include "host.h"
+
+#include <string.h>
+
+enum { UNTOUCHED = -777 };
+
+static seq_object launch_ship(seq_vm *vm, float *field)
+{
+    seq_object ship = seq_object_create(vm, NULL);
+    if (field)
+        assert_ok(seq_bind_fields(vm, ship, &(seq_fields){.position = field}));
+    seq_translate(vm, ship, (seq_tween){.to = {8, 0, 0}, .seconds = 1});
+    return ship;
+}
+
+static seq_vm *snapshot_of(const seq_vm *vm)
+{
+    seq_vm *snapshot = seq_vm_create(NULL, NULL);
+    assert_ok(seq_vm_copy(snapshot, vm));
+    return snapshot;
+}
+
+typedef enum ending { UNBOUND, REBOUND, DESTROYED, ENDINGS } ending;
+
+START_TEST(a_rollback_writes_only_to_the_fields_bound_now)
+{
+    float old_field[3], new_field[3] = {0};
+    seq_vm *vm = host_open(NULL, NULL);
+    seq_object ship = launch_ship(vm, old_field);
+    seq_step(vm, 0.5);
+    seq_vm *snapshot = snapshot_of(vm);
+    if (_i == DESTROYED)
+        seq_object_destroy(vm, ship);
+    else
+        seq_bind_fields(vm, ship, _i == REBOUND ? &(seq_fields){.position = new_field} : NULL);
+    old_field[0] = UNTOUCHED;
+    assert_ok(seq_vm_copy(vm, snapshot));
+    seq_step(vm, 0.25);
+    seq_step(snapshot, 0.25);
+    assert_at(ship, 6, 0, 0);
+    ck_assert_float_eq(old_field[0], UNTOUCHED);
+    ck_assert_float_eq(new_field[0], _i == REBOUND ? 6 : 0);
+    seq_vm_destroy(snapshot);
+}
+END_TEST
+
+START_TEST(an_id_that_is_handed_out_again_after_a_rollback_has_no_fields)
+{
+    float field[3] = {UNTOUCHED};
+    seq_vm *vm = host_open(NULL, NULL), *snapshot = snapshot_of(vm);
+    seq_object first = launch_ship(vm, field);
+    assert_ok(seq_vm_copy(vm, snapshot));
+    ck_assert_uint_eq(launch_ship(vm, NULL).id, first.id);
+    seq_step(vm, 0.5);
+    ck_assert_float_eq(field[0], UNTOUCHED);
+    seq_vm_destroy(snapshot);
+}
+END_TEST
+
+START_TEST(the_next_object_in_a_row_does_not_inherit_its_fields)
+{
+    float field[3] = {UNTOUCHED}, opacity = 0;
+    seq_vm *vm = host_open(NULL, NULL);
+    seq_object first = launch_ship(vm, field);
+    seq_object_destroy(vm, first);
+    seq_object second = launch_ship(vm, NULL);
+    ck_assert_uint_eq(seq_object_index(second), seq_object_index(first));
+    assert_ok(seq_bind_floats(vm, second, SEQ_OPACITY, &opacity));
+    seq_step(vm, 0.25);
+    seq_step(vm, 0.25);
+    ck_assert(field[0] == UNTOUCHED && opacity == 1);
+}
+END_TEST
+
+START_TEST(fields_follow_while_objects_come_and_the_columns_grow)
+{
+    enum { SHIPS = 300 };
+    float fields[SHIPS][3];
+    seq_object ships[SHIPS];
+    seq_vm *vm = host_open(NULL, NULL);
+    for (int count = 0; count < SHIPS; count++) {
+        ships[count] = launch_ship(vm, fields[count]);
+        launch_ship(vm, NULL);
+        seq_step(vm, 0.01);
+        for (int i = 0; i <= count; i++)
+            if (fields[i][0] != seq_position(vm, ships[i]).x)
+                ck_abort_msg("ship %d of %d has a stale field", i, count);
+    }
+}
+END_TEST
+
+START_TEST(a_field_at_rest_is_left_alone)
+{
+    float field[3];
+    seq_vm *vm = host_open(NULL, NULL);
+    launch_ship(vm, field);
+    seq_step(vm, 2);
+    launch_ship(vm, NULL);
+    ck_assert_float_eq(field[0], 8);
+    field[0] = UNTOUCHED;
+    seq_step(vm, 0.5);
+    ck_assert_float_eq(field[0], UNTOUCHED);
+}
+END_TEST
+
+START_TEST(any_property_can_be_bound)
+{
+    seq_vm *vm = host_open("property glow = 0; property offset = (0, 0); property label = \"new\"\n"
+                           "object o\n"
+                           "sequence main {\n"
+                           "    async tween o.glow to 4 over 1s\n"
+                           "    async tween o.offset to (2, 6) over 1s\n"
+                           "    delay 0.25s; o.label = \"used\"\n"
+                           "}",
+                           NULL);
+    seq_object o = seq_find(vm, "o");
+    seq_property label = seq_property_find(vm, "label");
+    float floats[] = {0, UNTOUCHED, 0, 0, UNTOUCHED, 0, 0, 0, 0, UNTOUCHED};
+    seq_value text = {0};
+    assert_ok(seq_bind_floats(vm, o, seq_property_find(vm, "glow"), floats));
+    assert_ok(seq_bind_floats(vm, o, seq_property_find(vm, "offset"), floats + 2));
+    assert_ok(seq_bind_floats(vm, o, SEQ_ROTATION, floats + 5));
+    ck_assert_int_eq(seq_bind_floats(vm, o, label, floats), SEQ_ERR_TYPE);
+    assert_ok(seq_bind_value(vm, o, label, &text));
+    seq_start(vm, "main", NULL);
+    seq_step(vm, 0);
+    ck_assert_str_eq(text.as.string, "new");
+    seq_step(vm, 0.5);
+    const float halfway[] = {2, UNTOUCHED, 1, 3, UNTOUCHED, 0, 0, 0, 1, UNTOUCHED};
+    ck_assert_mem_eq(floats, halfway, sizeof halfway);
+    ck_assert_str_eq(text.as.string, "used");
+    assert_ok(seq_bind_floats(vm, o, seq_property_find(vm, "glow"), NULL));
+    seq_step(vm, 0.25);
+    ck_assert(floats[0] == 2 && floats[2] == 1.5F);
+}
+END_TEST
+
+START_TEST(unbinding_needs_no_memory)
+{
+    float field[3];
+    seq_vm *vm = host_open(NULL, NULL);
+    seq_object ship = launch_ship(vm, field);
+    for (int i = 0; i < 100; i++)
+        seq_object_create(vm, NULL);
+    host.heap.fail_at = host.heap.calls + 1;
+    host.heap.fail_after = true;
+    assert_ok(seq_bind_fields(vm, ship, NULL));
+    host.heap.fail_at = 0;
+    host.heap.fail_after = false;
+    field[0] = UNTOUCHED;
+    assert_ok(seq_step(vm, 0.5));
+    ck_assert_float_eq(field[0], UNTOUCHED);
+}
+END_TEST
+
+Suite *fields_suite(void)
+{
+    Suite *suite = HOST_SUITE(
+        "fields", an_id_that_is_handed_out_again_after_a_rollback_has_no_fields,
+        the_next_object_in_a_row_does_not_inherit_its_fields,
+        fields_follow_while_objects_come_and_the_columns_grow, a_field_at_rest_is_left_alone,
+        any_property_can_be_bound, unbinding_needs_no_memory);
+    host_add_loop(suite, a_rollback_writes_only_to_the_fields_bound_now, ENDINGS);
+    return suite;
+}
