@@ -2,6 +2,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Small arrays double. Large ones grow by a sixteenth, so that little of them lies unused. */
 enum { FIRST_CAPACITY = 8, LARGE_ARRAY_BYTES = 1 << 16 };
@@ -67,6 +68,26 @@ bool seq_raw_grow(seq_memory *memory, seq_raw_array *array, size_t item_size, si
     array->at = at;
     array->capacity = (uint32_t)capacity;
     return true;
+}
+
+bool seq_raw_match(seq_memory *memory, seq_raw_array *array, const seq_raw_array *model,
+                   size_t item_size)
+{
+    if (array->capacity >= model->capacity)
+        return true;
+    void *at =
+        seq_resize(memory, array->at, array->capacity * item_size, model->capacity * item_size);
+    if (at)
+        *array = (seq_raw_array){at, array->count, model->capacity};
+    return at;
+}
+
+void seq_raw_fill(seq_raw_array *array, const seq_raw_array *model, size_t item_size)
+{
+    SEQ_ASSERT(array->capacity >= model->count);
+    array->count = model->count;
+    if (model->count)
+        memcpy(array->at, model->at, model->count * item_size);
 }
 
 void seq_raw_free(seq_memory *memory, seq_raw_array *array, size_t item_size)

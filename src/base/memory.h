@@ -50,6 +50,12 @@ static inline void seq_memory_settle(seq_memory *memory, const seq_memory *unlim
 }
 
 bool seq_raw_grow(seq_memory *memory, seq_raw_array *array, size_t item_size, size_t more);
+/* Gives the array at least the model's capacity, and no more, since otherwise copying to and fro
+ * would grow both without end. */
+bool seq_raw_match(seq_memory *memory, seq_raw_array *array, const seq_raw_array *model,
+                   size_t item_size);
+/* Gives the array the model's items, for which it has room. */
+void seq_raw_fill(seq_raw_array *array, const seq_raw_array *model, size_t item_size);
 void seq_raw_free(seq_memory *memory, seq_raw_array *array, size_t item_size);
 
 /* Makes room for `more` items, which may move the array; false if there is no memory. */

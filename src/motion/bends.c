@@ -1,5 +1,5 @@
 /* Actions that leave the straight line: arcs, paths, orbits, homing, facing, shakes and punches. */
-#include "motion/parts.h"
+#include "motion/internal.h"
 #include "motion/rotation.h"
 
 /* Adds the bend to those that follow its target, or takes it out. */
@@ -95,7 +95,7 @@ static seq_cell bend_facing(seq_motion *m, const seq_bend *bend, seq_cell otherw
 
 void seq_bend_aim(seq_motion *m, seq_order *order, seq_cell start)
 {
-    seq_bend *bend = &m->bends.at[order->bend];
+    seq_bend *bend = &m->bends.at[order->shape];
     bend->start = bend_faces(bend) ? seq_motion_read(m, bend->self, SEQ_POSITION) : start;
     if (bend_faces(bend))
         order->goal = bend_facing(m, bend, start);
@@ -105,8 +105,17 @@ void seq_bend_aim(seq_motion *m, seq_order *order, seq_cell start)
         order->goal = seq_blend_land(SEQ_BLEND_TO, bend->given, start, order->goal);
     if (bend->kind == SEQ_BEND_VIA)
         seq_path_build(m, bend, order->goal);
-    /* Once aimed at a point, a rotation is like any other. */
-    order->straight = bend_faces(bend) && !bend->follows;
+}
+
+bool seq_bend_is_straight(const seq_motion *m, uint32_t bend_index)
+{
+    return bend_faces(&m->bends.at[bend_index]) && !m->bends.at[bend_index].follows;
+}
+
+bool seq_order_wobbles(const seq_motion *m, const seq_order *order)
+{
+    seq_bend_kind kind = order->shape ? m->bends.at[order->shape].kind : SEQ_BEND_PLAIN;
+    return order->yoyo || kind == SEQ_BEND_SHAKE || kind == SEQ_BEND_PUNCH;
 }
 
 void seq_bend_break_circle(seq_motion *m, uint32_t bend_index)
@@ -150,7 +159,9 @@ static seq_cell bend_wobble(const seq_layer *layer, const seq_bend *bend, seq_ce
         y = bend_swing(bend, swings, 1);
         z = bend_swing(bend, swings, 2);
     }
-    float neutral = seq_part_neutral(layer->blend, 0);
+    if (seq_blend_is_precise(layer->blend))
+        return seq_blend_precise(layer->blend, below, layer->goal, (float)(x * left), 1);
+    float neutral = seq_blend_neutral(layer->blend, below).parts[0];
     seq_cell amount =
         seq_cell_make(neutral + (layer->goal.parts[0] - neutral) * (float)(x * left),
                       neutral + (layer->goal.parts[1] - neutral) * (float)(y * left),
@@ -173,7 +184,7 @@ static seq_cell bend_orbit(const seq_layer *layer, const seq_bend *bend, seq_cel
 static seq_cell bend_travel(seq_motion *m, const seq_layer *layer, seq_cell goal, seq_cell below,
                             float eased)
 {
-    seq_bend *bend = &m->bends.at[layer->bend];
+    seq_bend *bend = &m->bends.at[layer->shape];
     seq_cell value = bend->segments
                          ? seq_blend_cell(SEQ_BLEND_ADD, SEQ_XYZ, seq_path_point(m, bend, eased),
                                           cell_minus(below, bend->start), 1 - eased)
@@ -184,10 +195,9 @@ static seq_cell bend_travel(seq_motion *m, const seq_layer *layer, seq_cell goal
     return seq_cell_pick(layer->parts, value, below);
 }
 
-/* SEQ_HOT functions are inlined here. */
-SEQ_APART seq_cell seq_bend_apply(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands)
+seq_cell seq_bend_apply(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands)
 {
-    const seq_bend *bend = &m->bends.at[layer->bend];
+    const seq_bend *bend = &m->bends.at[layer->shape];
     seq_time elapsed = seq_reading(m, layer->clock) - layer->start;
     lands |= !layer->yoyo && elapsed >= layer->duration;
     float eased = lands ? 1 : seq_layer_eased(m, layer);
@@ -196,6 +206,16 @@ SEQ_APART seq_cell seq_bend_apply(seq_motion *m, const seq_layer *layer, seq_cel
                    ? below
                    : bend_wobble(layer, bend, below, (double)elapsed / (double)layer->duration,
                                  eased);
+    if (bend->kind == SEQ_BEND_ANGLES) {
+        seq_cell turned = lands ? layer->goal
+                                : seq_rotation_from_euler(seq_blend_cell(
+                                      SEQ_BLEND_TO, SEQ_XYZ, bend->point, bend->arc, eased));
+        if (!layer->yoyo)
+            return turned;
+        seq_cell back = seq_cell_times(seq_rotation_from_euler(bend->point), -1);
+        back.parts[3] = -back.parts[3];
+        return seq_rotation_times(seq_rotation_times(below, back), turned);
+    }
     if (bend->kind == SEQ_BEND_AROUND)
         return bend_orbit(layer, bend, below, eased);
     if (bend_faces(bend)) {

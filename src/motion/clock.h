@@ -1,4 +1,5 @@
-/* A channel's clock: a pure function of the VM's time, anchored anew only when its pace changes. */
+/* A clock's reading is a pure function of the VM's time. The clock is anchored anew only when its
+ * pace changes or it leaps. */
 #ifndef SEQ_MOTION_CLOCK_H
 #define SEQ_MOTION_CLOCK_H
 

@@ -1,11 +1,11 @@
 /* Objects and the columns of their properties. */
-#include "motion/parts.h"
+#include "motion/internal.h"
 #include "motion/rotation.h"
 
 /* Spreads the rows and columns out, last first, for more objects or one more property. */
 static bool columns_resize(seq_motion *m, uint32_t capacity, uint32_t properties)
 {
-    uint32_t words = SEQ_OBJECT_TOPS + properties, old_capacity = m->object_capacity;
+    uint32_t words = SEQ_OBJECT_MOVERS + properties, old_capacity = m->object_capacity;
     uint64_t cells = (uint64_t)capacity * properties, rows = (uint64_t)capacity * words;
     if (rows > INT32_MAX ||
         !seq_array_reserve(&m->memory, m->cells, (size_t)cells - m->cells.count) ||
@@ -20,7 +20,7 @@ static bool columns_resize(seq_motion *m, uint32_t capacity, uint32_t properties
         for (uint32_t p = m->columns.count; p--;)
             memmove(m->cells.at + (size_t)p * capacity, m->cells.at + (size_t)p * old_capacity,
                     m->object_count * sizeof *m->cells.at);
-        seq_lanes_relocate(m);
+        seq_lanes_relocate(m, old_capacity);
     }
     for (uint32_t object = m->object_count; words != m->row_words && object--;) {
         uint32_t *row = m->rows.at + (size_t)object * words;
@@ -31,18 +31,36 @@ static bool columns_resize(seq_motion *m, uint32_t capacity, uint32_t properties
     return true;
 }
 
-bool seq_column_add(seq_motion *m, uint32_t parts, bool clamped)
+bool seq_column_add(seq_motion *m, uint32_t parts, bool clamped, uint32_t *property)
 {
-    if (m->columns.count == SEQ_MAX_COLUMNS || !seq_array_reserve(&m->memory, m->columns, 1U) ||
-        !columns_resize(m, m->object_capacity, m->columns.count + 1))
+    uint32_t index = m->free_columns ? 0 : m->columns.count;
+    while (index < m->columns.count && !m->columns.at[index].is_free)
+        index++;
+    if (index < m->columns.count)
+        m->free_columns--;
+    else if (index < SEQ_MAX_COLUMNS && seq_array_reserve(&m->memory, m->columns, 1U) &&
+             columns_resize(m, m->object_capacity, index + 1))
+        m->columns.count++;
+    else
         return false;
-    m->columns.at[m->columns.count++] = (seq_column_info){
-        .to = clamped ? SEQ_BLEND_CLAMPED : SEQ_BLEND_TO,
-        .by = clamped ? SEQ_BLEND_CLAMPED : SEQ_BLEND_ADD,
-        .parts = parts,
-    };
-    seq_column_fill(m, m->columns.count - 1, (seq_cell){0});
+    seq_column_info column = {.to = SEQ_BLEND_TO, .by = SEQ_BLEND_ADD, .parts = parts};
+    if (clamped) {
+        column.to = column.by = SEQ_BLEND_CLAMPED;
+    } else if (parts == SEQ_X) {
+        column.to = SEQ_BLEND_PRECISE_TO;
+        column.by = SEQ_BLEND_PRECISE_ADD;
+    }
+    m->columns.at[index] = column;
+    seq_column_fill(m, index, (seq_cell){0});
+    *property = index;
     return true;
+}
+
+void seq_column_free(seq_motion *m, uint32_t property)
+{
+    SEQ_ASSERT(property >= SEQ_PROPERTY_COUNT && !m->columns.at[property].is_free);
+    m->columns.at[property] = (seq_column_info){.is_free = true};
+    m->free_columns++;
 }
 
 void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value)
@@ -62,6 +80,10 @@ bool seq_motion_init(seq_motion *m)
         [SEQ_OPACITY] = {{.parts = {1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_X},
     };
     m->instant = m->epoch = m->step = m->object_count = 1;
+    /* The first set of groups is the shared one, and the second is that of clock 0. */
+    for (int set = 0; set < 2; set++)
+        if (!seq_groups_add_set(m, 0))
+            return false;
     if (!seq_array_reserve(&m->memory, m->columns, SEQ_COUNT(built_in)) ||
         !columns_resize(m, 1, SEQ_PROPERTY_COUNT))
         return false;
@@ -102,23 +124,16 @@ void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last)
     seq_object_row(m, object)[SEQ_OBJECT_GENERATION]++;
 }
 
-bool seq_track_add(seq_motion *m)
+void seq_motion_evaluate(seq_motion *m)
 {
-    return seq_array_reserve(&m->memory, m->busy_tracks,
-                             m->tracks.count + 1 - m->busy_tracks.count) &&
-           seq_array_push(&m->memory, m->tracks, (seq_track){0});
-}
-
-SEQ_HOT void seq_motion_evaluate(seq_motion *m)
-{
+    seq_clocks_evaluate(m);
     seq_lanes_evaluate(m);
-    for (uint32_t s = m->layered; s; s = seq_ring_after(m->sites.at, m->layered, s, next)) {
-        seq_cell value = seq_site_value(m, s);
-        const seq_site *site = &m->sites.at[s];
-        seq_cell *cell = seq_cell_of(m, site->object, site->property);
-        if (cell->parts[0] != value.parts[0] || cell->parts[1] != value.parts[1] ||
-            cell->parts[2] != value.parts[2] || cell->parts[3] != value.parts[3])
-            seq_touch(m, site->object);
+    for (uint32_t s = m->layered; s; s = seq_ring_after(m->stacks.at, m->layered, s, next)) {
+        seq_cell value = seq_stack_value(m, s);
+        const seq_stack *stack = &m->stacks.at[s];
+        seq_cell *cell = seq_cell_of(m, stack->object, stack->property);
+        if (!seq_cells_equal(*cell, value))
+            seq_touch(m, stack->object);
         *cell = value;
     }
     m->evaluated_epoch = m->epoch;
@@ -139,15 +154,14 @@ SEQ_HOT void seq_motion_evaluate(seq_motion *m)
 
 bool seq_motion_is_moving(const seq_motion *m)
 {
-    for (uint32_t i = 0; i < m->busy_tracks.count; i++) {
-        const seq_track *track = &m->tracks.at[m->busy_tracks.at[i]];
-        if (track->used && track->clock.pace != 0)
+    for (uint32_t i = 0; i < m->busy_clocks.count; i++)
+        if (m->clocks.at[m->busy_clocks.at[i]].users &&
+            seq_clock_pace(m, m->busy_clocks.at[i]) != 0)
             return true;
-    }
-    for (uint32_t s = m->layered; s; s = seq_ring_after(m->sites.at, m->layered, s, next)) {
-        uint32_t first = m->sites.at[s].layers;
+    for (uint32_t s = m->layered; s; s = seq_ring_after(m->stacks.at, m->layered, s, next)) {
+        uint32_t first = m->stacks.at[s].layers;
         for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next))
-            if (m->layers.at[l].action && m->tracks.at[m->layers.at[l].clock].clock.pace != 0)
+            if (m->layers.at[l].action && seq_clock_pace(m, m->layers.at[l].clock) != 0)
                 return true;
     }
     return false;
@@ -157,6 +171,22 @@ static void mark_objects(const seq_indexes *objects, uint64_t *bits)
 {
     for (uint32_t i = 0; i < objects->count; i++)
         bits[objects->at[i] / 64] |= UINT64_C(1) << objects->at[i] % 64;
+}
+
+typedef struct cell_marks {
+    uint64_t *bits;
+    uint32_t capacity;
+} cell_marks;
+
+static void mark_cells(void *user, const uint32_t *cells, size_t stride_words, uint32_t blocks)
+{
+    cell_marks marks = *(const cell_marks *)user;
+    for (; blocks--; cells += stride_words) {
+        for (uint32_t i = 0; i < SEQ_BLOCK_LANES; i++) {
+            uint32_t object = cells[i] < marks.capacity ? cells[i] : cells[i] % marks.capacity;
+            marks.bits[object / 64] |= UINT64_C(1) << object % 64;
+        }
+    }
 }
 
 void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits)
@@ -169,5 +199,5 @@ void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits)
     mark_objects(&m->was_touched, bits);
     /* A lane that moved in the step may have been stopped since. */
     mark_objects(&m->touched, bits);
-    seq_lanes_mark(m, bits);
+    seq_motion_visit_moved(m, mark_cells, &(cell_marks){bits, m->object_capacity});
 }

@@ -1,71 +1,158 @@
 /* The custom curves of one VM, each baked once, and reading any easing at one time. */
-#include "motion/motion.h"
+#include "motion/internal.h"
 
 #include "base/curve.h"
 
 enum { MAX_CUSTOM_CURVES = 1 << 16 };
 
-static bool curve_equals(const seq_curve *a, const seq_curve *b)
+/* ---- Room for tables ---- */
+
+static uint32_t table_start(seq_table table)
 {
-    return a->kind == b->kind && a->count == b->count &&
-           (!b->values || memcmp(a->values, b->values, a->count * sizeof *a->values) == 0);
+    return (table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN;
 }
+
+/* How many entries the table has, and how much room they take. */
+static uint32_t table_size(seq_table table)
+{
+    return (table & SEQ_TABLE_SEGMENTS) + 2;
+}
+
+static uint32_t table_room(seq_table table)
+{
+    return (table_size(table) + SEQ_TABLE_ALIGN - 1) / SEQ_TABLE_ALIGN * SEQ_TABLE_ALIGN;
+}
+
+/* Bakes into the room after the last table, which is not yet counted as used. */
+static seq_status table_bake(seq_motion *m, const seq_curve *curve, seq_table *table)
+{
+    uint32_t start = m->entries.count ? m->entries.count : seq_ease_entry_count;
+    if (!seq_array_reserve(&m->memory, m->entries,
+                           start + table_room(SEQ_TABLE_SEGMENTS) - m->entries.count))
+        return SEQ_ERR_MEMORY;
+    if (!m->entries.count)
+        memcpy(m->entries.at, seq_ease_entries, start * sizeof *seq_ease_entries);
+    m->entries.count = start;
+    *table = seq_curve_bake(curve, m->entries.at + start);
+    return *table ? SEQ_OK : SEQ_ERR_RANGE;
+}
+
+static void gap_remove(seq_motion *m, uint32_t i)
+{
+    memmove(m->gaps.at + i, m->gaps.at + i + 1, (--m->gaps.count - i) * sizeof *m->gaps.at);
+}
+
+/* Gives the table that was just baked its room: the first gap that fits, or else where it lies. */
+static bool table_settle(seq_motion *m, seq_table *table)
+{
+    uint32_t room = table_room(*table), start = m->entries.count, i = 0;
+    while (i < m->gaps.count && m->gaps.at[i].size < room)
+        i++;
+    if (i < m->gaps.count) {
+        seq_table_gap *gap = &m->gaps.at[i];
+        memcpy(m->entries.at + gap->start, m->entries.at + start,
+               table_size(*table) * sizeof(float));
+        start = gap->start;
+        gap->start += room;
+        if (!(gap->size -= room))
+            gap_remove(m, i);
+    } else if (start + room <= SEQ_MAX_TABLE_ENTRIES) {
+        m->entries.count += room;
+    } else {
+        return false;
+    }
+    *table |= start / SEQ_TABLE_ALIGN << SEQ_TABLE_START_SHIFT;
+    return true;
+}
+
+/* The gaps stand in order, and neighbours are joined. */
+static void table_free(seq_motion *m, seq_table table)
+{
+    seq_table_gap freed = {table_start(table), table_room(table)}, *gaps = m->gaps.at;
+    uint32_t i = m->gaps.count;
+    while (i && gaps[i - 1].start > freed.start)
+        i--;
+    if (i < m->gaps.count && gaps[i].start == freed.start + freed.size) {
+        freed.size += gaps[i].size;
+        gap_remove(m, i);
+    }
+    if (i && gaps[i - 1].start + gaps[i - 1].size == freed.start) {
+        freed = (seq_table_gap){gaps[i - 1].start, gaps[i - 1].size + freed.size};
+        gap_remove(m, --i);
+    }
+    if (freed.start + freed.size == m->entries.count) {
+        m->entries.count = freed.start;
+        return;
+    }
+    SEQ_ASSERT(m->gaps.count < m->gaps.capacity); /* seq_curve_add made room for each curve. */
+    memmove(gaps + i + 1, gaps + i, (m->gaps.count++ - i) * sizeof *gaps);
+    gaps[i] = freed;
+}
+
+/* ---- Making and finding curves ---- */
 
 seq_curve seq_curve_of(const seq_motion *m, uint32_t number)
 {
-    const seq_custom_curve *curve = &m->curves.at[number - SEQ_EASE_COUNT];
+    const seq_custom_curve *curve = seq_custom_curve_at(m, number);
     return (seq_curve){.kind = curve->kind,
                        .values =
                            curve->count ? seq_store_at(m->store, double, curve->values) : NULL,
                        .count = curve->count};
 }
 
-/* Bakes into the room after the last table, which is not yet counted as used. */
-static seq_status curve_bake(seq_motion *m, const seq_curve *curve, seq_table *table)
+static seq_key easing_key(seq_easing easing)
 {
-    uint32_t start = m->entries.count ? m->entries.count : seq_ease_entry_count;
-    uint32_t end = start + SEQ_TABLE_SEGMENTS + 2 + SEQ_TABLE_ALIGN;
-    if (end > SEQ_MAX_TABLE_ENTRIES)
-        return SEQ_ERR_LIMIT;
-    if (!seq_array_reserve(&m->memory, m->entries, end - m->entries.count))
-        return SEQ_ERR_MEMORY;
-    if (!m->entries.count)
-        memcpy(m->entries.at, seq_ease_entries, start * sizeof *seq_ease_entries);
-    m->entries.count = start;
-    seq_table baked = seq_curve_bake(curve, m->entries.at + start);
-    *table = baked | start / SEQ_TABLE_ALIGN << SEQ_TABLE_START_SHIFT;
-    return baked ? SEQ_OK : SEQ_ERR_RANGE;
+    return (seq_key){easing.table, ~easing.steps};
 }
 
-static const float *table_entries(const seq_motion *m, seq_table table)
+/* A host's function is known by its table, and any other curve by its arguments. */
+typedef struct curve_identity {
+    const void *bytes;
+    size_t size;
+} curve_identity;
+
+static curve_identity identity_of(const seq_motion *m, uint32_t number)
 {
-    return m->entries.at + (size_t)(table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN;
+    const seq_custom_curve *curve = seq_custom_curve_at(m, number);
+    seq_table table = curve->easing.table;
+    return curve->kind == SEQ_SAMPLED
+               ? (curve_identity){m->entries.at + table_start(table),
+                                  table_size(table) * sizeof(float)}
+               : (curve_identity){seq_curve_of(m, number).values, curve->count * sizeof(double)};
 }
 
-static size_t table_bytes(seq_table table)
+static uint32_t curve_twin(const seq_motion *m, const seq_custom_curve *made, curve_identity wanted)
 {
-    return ((table & SEQ_TABLE_SEGMENTS) + 2) * sizeof(float);
-}
-
-/* A host's function is known by its table, and other curves by their arguments. */
-static uint32_t curve_twin(const seq_motion *m, const seq_curve *curve, seq_table table,
-                           seq_key *key)
-{
-    bool sampled = curve->kind == SEQ_SAMPLED;
-    *key = (seq_key){
-        .wide = sampled ? seq_hash(SEQ_HASH_START, table_entries(m, table), table_bytes(table))
-                        : seq_hash(SEQ_HASH_START + curve->kind, curve->values,
-                                   curve->count * sizeof *curve->values)};
-    for (uint32_t number; (number = seq_map_get(&m->curve_index, *key)); key->narrow++) {
-        seq_curve known = seq_curve_of(m, number);
-        seq_table other = seq_easing_of(m, number).table;
-        if (sampled
-                ? known.kind == SEQ_SAMPLED && table_bytes(other) == table_bytes(table) &&
-                      !memcmp(table_entries(m, other), table_entries(m, table), table_bytes(table))
-                : curve_equals(curve, &known))
+    for (uint32_t number = made->same_hash; number;
+         number = seq_custom_curve_at(m, number)->same_hash) {
+        curve_identity known = identity_of(m, number);
+        if (seq_custom_curve_at(m, number)->kind == made->kind && known.size == wanted.size &&
+            memcmp(known.bytes, wanted.bytes, wanted.size) == 0)
             return number;
     }
     return 0;
+}
+
+static seq_status curve_insert(seq_motion *m, const seq_curve *curve, seq_custom_curve made,
+                               uint32_t *number)
+{
+    if (!seq_slab_reserve(&m->memory, m->curves, 1U) ||
+        !seq_array_reserve(&m->memory, m->gaps, m->curves.capacity - m->gaps.count) ||
+        !seq_map_reserve(&m->memory, &m->curve_index, 2) ||
+        (made.count && !(made.values = seq_store_alloc(&m->memory, &m->store, made.count))))
+        return SEQ_ERR_MEMORY;
+    if (made.easing.table && !table_settle(m, &made.easing.table)) {
+        if (made.count)
+            seq_store_free(&m->store, made.values, made.count);
+        return SEQ_ERR_LIMIT;
+    }
+    if (made.count)
+        memcpy(m->store.words.at + made.values, curve->values, made.count * sizeof *curve->values);
+    *number = SEQ_EASE_COUNT - 1 + seq_slab_take(m->curves);
+    *seq_custom_curve_at(m, *number) = made;
+    seq_map_set(&m->curve_index, (seq_key){.wide = made.hash}, *number);
+    seq_map_set(&m->curve_index, easing_key(made.easing), *number);
+    return SEQ_OK;
 }
 
 seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number)
@@ -73,58 +160,123 @@ seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number
     if (seq_curve_fault(curve))
         return SEQ_ERR_RANGE;
     bool sampled = curve->kind == SEQ_SAMPLED;
-    seq_custom_curve made = {.kind = curve->kind, .count = sampled ? 0 : (uint32_t)curve->count};
-    seq_status status = sampled ? curve_bake(m, curve, &made.easing.table) : SEQ_OK;
-    seq_key key = {0};
-    if (status != SEQ_OK || (*number = curve_twin(m, curve, made.easing.table, &key)))
+    seq_custom_curve made = {
+        .kind = curve->kind, .count = sampled ? 0 : (uint32_t)curve->count, .is_live = true};
+    curve_identity identity = {curve->values, made.count * sizeof(double)};
+    seq_status status = sampled ? table_bake(m, curve, &made.easing.table) : SEQ_OK;
+    if (status != SEQ_OK)
         return status;
-    if (m->curves.count == MAX_CUSTOM_CURVES)
+    if (sampled)
+        identity = (curve_identity){m->entries.at + m->entries.count,
+                                    table_size(made.easing.table) * sizeof(float)};
+    made.hash = seq_hash(SEQ_HASH_START + curve->kind, identity.bytes, identity.size);
+    made.same_hash = seq_map_get(&m->curve_index, (seq_key){.wide = made.hash});
+    if ((*number = curve_twin(m, &made, identity)))
+        return SEQ_OK;
+    if (m->curves.live == MAX_CUSTOM_CURVES)
         return SEQ_ERR_LIMIT;
     if (curve->kind == SEQ_STEPS)
         made.easing.steps = (uint32_t)curve->values[0];
-    else if (!sampled && (status = curve_bake(m, curve, &made.easing.table)) != SEQ_OK)
+    else if (!sampled && (status = table_bake(m, curve, &made.easing.table)) != SEQ_OK)
         return status;
-    if (!seq_array_reserve(&m->memory, m->curves, 1U) ||
-        !seq_map_reserve(&m->memory, &m->curve_index, 2) ||
-        (made.count && !(made.values = seq_store_alloc(&m->memory, &m->store, made.count))))
-        return SEQ_ERR_MEMORY;
-
-    if (made.count)
-        memcpy(m->store.words.at + made.values, curve->values, made.count * sizeof *curve->values);
-    if (!made.easing.steps)
-        m->entries.count += ((made.easing.table & SEQ_TABLE_SEGMENTS) + 1 + SEQ_TABLE_ALIGN) /
-                            SEQ_TABLE_ALIGN * SEQ_TABLE_ALIGN;
-    *number = SEQ_EASE_COUNT + m->curves.count;
-    m->curves.at[m->curves.count++] = made;
-    seq_map_set(&m->curve_index, key, *number);
-    seq_map_set(&m->curve_index, (seq_key){made.easing.table, ~made.easing.steps}, *number);
-    return SEQ_OK;
+    return curve_insert(m, curve, made, number);
 }
 
 uint32_t seq_curve_find(const seq_motion *m, seq_easing easing)
 {
-    for (uint32_t number = 0; !easing.steps && number < SEQ_EASE_COUNT; number++)
-        if (seq_ease_tables[number] == easing.table)
-            return number;
-    return seq_map_get(&m->curve_index, (seq_key){easing.table, ~easing.steps});
+    if (easing.steps || table_start(easing.table) >= seq_ease_entry_count)
+        return seq_map_get(&m->curve_index, easing_key(easing));
+    uint32_t number = SEQ_EASE_COUNT - 1;
+    while (number && seq_ease_tables[number] != easing.table)
+        number--;
+    return number;
 }
 
-/* The whole steps in elapsed / duration. The products wrap, but they differ by less than 2^63. */
-static uint64_t steps_taken(uint32_t steps, seq_time elapsed, seq_time duration)
+/* ---- Freeing curves ---- */
+
+void seq_curve_keep(seq_motion *m, uint32_t number)
 {
-    uint64_t nearest = (uint64_t)seq_nearest((double)elapsed / (double)duration * steps);
-    return nearest - (((uint64_t)elapsed * steps - nearest * (uint64_t)duration) >> 63);
+    if (number >= SEQ_EASE_COUNT && number < seq_curve_limit(m))
+        seq_custom_curve_at(m, number)->is_kept = true;
 }
 
-SEQ_HOT float seq_easing_at(const seq_motion *m, seq_easing easing, seq_time elapsed,
-                            seq_time duration)
+void seq_curve_hold(seq_motion *m, uint32_t number)
+{
+    seq_custom_curve *curve = seq_custom_curve_at(m, number);
+    curve->holds += curve->holds < UINT32_MAX;
+}
+
+bool seq_curve_release(seq_motion *m, uint32_t number)
+{
+    if (number < SEQ_EASE_COUNT || !seq_custom_curve_at(m, number)->holds)
+        return false;
+    seq_custom_curve_at(m, number)->holds--;
+    return true;
+}
+
+static void curve_free(seq_motion *m, uint32_t number)
+{
+    seq_custom_curve *curve = seq_custom_curve_at(m, number);
+    uint32_t newer = seq_map_get(&m->curve_index, (seq_key){.wide = curve->hash});
+    if (newer == number) {
+        seq_map_set(&m->curve_index, (seq_key){.wide = curve->hash}, curve->same_hash);
+    } else {
+        while (seq_custom_curve_at(m, newer)->same_hash != number)
+            newer = seq_custom_curve_at(m, newer)->same_hash;
+        seq_custom_curve_at(m, newer)->same_hash = curve->same_hash;
+    }
+    seq_map_set(&m->curve_index, easing_key(curve->easing), 0);
+    if (curve->easing.table)
+        table_free(m, curve->easing.table);
+    if (curve->count)
+        seq_store_free(&m->store, curve->values, curve->count);
+    curve->is_live = false;
+    seq_slab_give(m->curves, number - SEQ_EASE_COUNT + 1);
+}
+
+void seq_curves_sweep(seq_motion *m)
+{
+    if (!m->curves.live)
+        return;
+    for (uint32_t action = 1; action < m->actions.count; action++)
+        if (seq_action_is_live(m, action))
+            seq_curve_keep(m, seq_action_describe(m, action).curve);
+    for (uint32_t number = SEQ_EASE_COUNT; number < seq_curve_limit(m); number++) {
+        seq_custom_curve *curve = seq_custom_curve_at(m, number);
+        if (curve->is_live && !curve->is_kept && !curve->holds)
+            curve_free(m, number);
+        curve->is_kept = false;
+    }
+}
+
+/* ---- Reading ---- */
+
+float seq_steps_taken(uint32_t steps, seq_time elapsed, seq_time duration)
+{
+    if (elapsed > duration)
+        elapsed = duration - (elapsed - duration);
+    if (elapsed <= 0)
+        return 0;
+    /* The products wrap, but they differ by less than 2^63. */
+    uint64_t nearest = (uint64_t)seq_nearest((double)elapsed / (double)duration * steps);
+    return (float)(nearest - (((uint64_t)elapsed * steps - nearest * (uint64_t)duration) >> 63));
+}
+
+float seq_easing_at(const seq_motion *m, seq_easing easing, seq_time elapsed, seq_time duration)
 {
     if (duration <= 0)
         return 0;
+    if (easing.steps)
+        return seq_steps_taken(easing.steps, elapsed, duration) / (float)easing.steps;
+    return seq_table_read(seq_entries(m), easing.table, (float)elapsed / (float)duration);
+}
+
+float seq_curve_value(const seq_motion *m, uint32_t number, float progress)
+{
+    seq_easing easing = seq_easing_of(m, number);
     if (!easing.steps)
-        return seq_table_read(seq_entries(m), easing.table, (float)elapsed / (float)duration);
-    if (elapsed > duration)
-        elapsed = duration - (elapsed - duration);
-    return elapsed > 0 ? (float)steps_taken(easing.steps, elapsed, duration) / (float)easing.steps
-                       : 0;
+        return seq_table_read(seq_entries(m), easing.table, progress);
+    /* The float nearest to a step's time counts as that time. */
+    float steps = (float)easing.steps, nearest = (float)seq_nearest((double)progress * steps);
+    return (nearest - (float)(nearest / steps > progress)) / steps;
 }

@@ -1,197 +1,163 @@
 /* Objects, their properties, and the actions that move them. This layer knows no script and sets
  * no timer: its user says when an action is reached, when it begins and when it ends.
  *
- * A property is in one of three conditions. At rest, its cell is the truth. With one plain action,
- * a lane of the kernel holds its start and goal. Otherwise a site holds a base value and a layer
- * for each action. In the last two the cell is only an output. */
+ * A function that allocates gives false or 0 if there is no memory, and then changes nothing.
+ * plain.h has a faster way to begin and land the commonest actions. */
 #ifndef SEQ_MOTION_MOTION_H
 #define SEQ_MOTION_MOTION_H
 
-#include "base/map.h"
-#include "base/slab.h"
-#include "base/store.h"
-#include "motion/clock.h"
-#include "motion/kernel.h"
+#include "motion/records.h"
 
-enum {
-    SEQ_MAX_PLACE = (1 << 24) - 1, /* of an action, a lane, a layer or an order */
-    SEQ_MAX_COLUMNS = 1 << 14,
-    SEQ_MAX_CLOCKS = 1 << 16,
-    SEQ_XYZ = 7 /* parts are bits; a rotation counts as all three */
-};
+/* ---- The whole ---- */
 
-typedef struct seq_column_info {
-    seq_cell initial;
-    seq_blend to, by; /* where there is no `by`, it equals `to` */
-    uint32_t parts;   /* 0 if it holds no numbers */
-} seq_column_info;
+/* `m` is all zeros but for its memory and kernel. Free it even if this fails. */
+bool seq_motion_init(seq_motion *m);
+void seq_motion_free(seq_motion *m);
+/* Finds the memory that seq_motion_copy needs. */
+bool seq_motion_copy_reserve(seq_motion *to, const seq_motion *from);
+/* Gives `to` the state of `from`; it keeps its own memory and kernel. */
+void seq_motion_copy(seq_motion *to, const seq_motion *from);
+/* Gives NULL if the records agree with each other, and otherwise the rule that is broken. */
+const char *seq_motion_validate(const seq_motion *m);
 
-/* A curve ready to read. */
-typedef struct seq_easing {
-    seq_table table;
-    uint32_t steps; /* if not 0, there is no table */
-} seq_easing;
+/* Gives about how many layers were walked since the last call, for the user's budget. */
+SEQ_INLINE uint64_t seq_motion_take_work(seq_motion *m)
+{
+    uint64_t work = m->work;
+    m->work = 0;
+    return work;
+}
 
-typedef struct seq_custom_curve {
-    seq_easing easing;
-    seq_curve_kind kind;
-    uint32_t values, count; /* its arguments, as doubles in the heap */
-} seq_custom_curve;
+/* ---- Time ---- */
 
-/* What an action is to do, as it stands when its statement is reached. */
-typedef struct seq_order {
-    seq_cell goal, from; /* with parts left out at any value */
-    seq_time delay, duration;
-    double speed, rate; /* with a speed, the duration is found when it begins */
-    uint64_t reached;
-    seq_easing easing;
-    uint32_t object, property, clock, bend;
-    uint32_t next;
-    seq_blend blend;
-    uint8_t parts, from_parts;
-    uint8_t lost; /* the parts that were taken over in its delay */
-    bool yoyo;
-    bool straight; /* its bend has done its work */
-} seq_order;
+SEQ_INLINE seq_time seq_motion_now(const seq_motion *m)
+{
+    return m->now;
+}
 
-typedef enum seq_bend_kind {
-    SEQ_BEND_PLAIN, /* only an arc, or homing */
-    SEQ_BEND_VIA,
-    SEQ_BEND_AROUND,
-    SEQ_BEND_SHAKE,
-    SEQ_BEND_PUNCH,
-    SEQ_BEND_FACE,
-    SEQ_BEND_FACE_FLAT
-} seq_bend_kind;
+SEQ_INLINE uint64_t seq_motion_instant(const seq_motion *m)
+{
+    return m->instant;
+}
 
-/* What takes an action off the straight line. */
-typedef struct seq_bend {
-    seq_cell arc;
-    seq_cell point; /* the pivot, what is faced, or where a lost target last was */
-    seq_cell start; /* the value when it began; for facing, the position */
-    double swings;  /* of a shake or punch, in all */
-    uint64_t seed;
-    seq_bend_kind kind;
-    bool follows;    /* it aims at `target`, or at `point` once that is 0 */
-    uint32_t target; /* an object */
-    uint32_t self;   /* the object that it moves */
-    uint32_t given;  /* the parts that the goal has; an arc may add others */
-    uint32_t path, via_count, segments;
-    uint32_t sample;     /* where the path was last read */
-    float length;        /* of the path; its table has it too, but a cache miss away */
-    uint32_t prev, next; /* among those with the same target */
-} seq_bend;
+/* Call this after pinning a clock or making it leap. */
+SEQ_INLINE void seq_motion_begin_instant(seq_motion *m)
+{
+    m->instant++;
+    m->instant_serial = m->serial;
+    m->epoch++;
+}
 
-typedef enum seq_stage {
-    SEQ_STAGE_DELAYED, /* `place` is an order */
-    SEQ_STAGE_LANE,
-    SEQ_STAGE_LAYER,
-    SEQ_STAGE_SPENT /* replaced on every part; `place` is a layer that lies on no site */
-} seq_stage;
+/* Moves the time on toward `to`, and begins an instant if it has moved. */
+SEQ_INLINE void seq_motion_advance(seq_motion *m, seq_time to)
+{
+    if (to > m->now) {
+        m->now = to;
+        seq_motion_begin_instant(m);
+    }
+}
 
-typedef struct seq_whereabouts {
-    unsigned place : 24, shelf : 4, stage : 2, yoyo : 1, lost : 1;
-} seq_whereabouts;
+/* Makes a clock that reads 0 now and keeps pace with the time. The first is number 0. */
+bool seq_clock_add(seq_motion *m, uint32_t *clock);
+/* No action may be running or waiting on it. */
+void seq_clock_free(seq_motion *m, uint32_t clock);
+/* Keeps the reading. A pace of 0 stops the clock. */
+void seq_clock_set_pace(seq_motion *m, uint32_t clock, double pace);
+/* Sets the clock forward to `reading`, and keeps its pace. */
+void seq_clock_leap(seq_motion *m, uint32_t clock, seq_time reading);
 
-/* An action from when it is reached until it ends. Its number is chosen by the user. */
-typedef union seq_action {
-    struct {
-        uint32_t prev, next; /* on its object */
-        uint32_t object;
-        uint32_t began; /* the instant */
-        uint16_t clock, property;
-        seq_whereabouts at;
-    };
-    seq_time spare; /* the user's, while the number has no action */
-} seq_action;
+SEQ_INLINE seq_time seq_reading(const seq_motion *m, uint32_t clock)
+{
+    return seq_clock_read(&m->clocks.at[clock].time, m->now);
+}
 
-typedef struct seq_layer {
-    seq_cell
-        goal; /* neutral in the parts that it does not have; a finished spin's is a quaternion */
-    seq_time start, duration;
-    seq_easing easing;
-    uint32_t action; /* 0: it has finished, and its goal applies in full */
-    uint32_t clock, bend;
-    uint32_t prev, next;
-    seq_blend blend;
-    uint8_t parts;
-    bool yoyo;
-} seq_layer;
+SEQ_INLINE double seq_clock_pace(const seq_motion *m, uint32_t clock)
+{
+    return m->clocks.at[clock].time.pace;
+}
 
-typedef struct seq_site {
-    seq_cell base, value;
-    uint64_t epoch; /* at which `value` was found, or 0 */
-    uint64_t
-        taken[3]; /* by part, the latest instant at which something that took over was reached */
-    uint32_t object, property;
-    uint32_t layers, lone; /* either a ring of layers or one action in a lane, or neither */
-    uint32_t delayed;      /* how many actions are in their delay */
-    uint32_t prev, next;   /* among the sites that have layers */
-    uint32_t caller, cursor;
-    bool listed;
-} seq_site;
+/* The time at which the clock will show `reading`, or SEQ_NEVER. */
+SEQ_INLINE seq_time seq_clock_due(const seq_motion *m, uint32_t clock, seq_time reading)
+{
+    return seq_clock_when(&m->clocks.at[clock].time, reading);
+}
 
-typedef struct seq_shelf {
-    SEQ_ARRAY(seq_row) rows;
-    uint32_t lanes; /* in use, holes included */
-    uint32_t hole;  /* the latest, plus 1 */
-} seq_shelf;
+/* Makes the clock show exactly `reading`, that of a timer which is due now, until the time moves
+ * on. It never goes back from a reading to which it was pinned at this time. */
+SEQ_INLINE void seq_clock_pin(seq_motion *m, uint32_t clock, seq_time reading)
+{
+    seq_clock *time = &m->clocks.at[clock].time;
+    if (time->pinned_now != m->now || time->pinned_reading < reading) {
+        time->pinned_now = m->now;
+        time->pinned_reading = reading;
+    }
+}
 
-enum { SEQ_SHELVES = 2 * SEQ_BLEND_COUNT };
+/* ---- Columns: one property of all objects ---- */
 
-/* A clock, and the lanes that run on it. */
-typedef struct seq_track {
-    seq_clock clock;
-    seq_time evaluated; /* the reading that the cells show, or -1 */
-    uint32_t used;      /* a bit for each shelf that has lanes */
-    bool listed, moved;
-    seq_shelf shelves[SEQ_SHELVES];
-} seq_track;
+/* Makes a column, all zeros, in the room of a freed one if there is one. With the one part x, it
+ * holds precise cells. */
+bool seq_column_add(seq_motion *m, uint32_t parts, bool clamped, uint32_t *property);
+/* No action may be running or waiting on it. */
+void seq_column_free(seq_motion *m, uint32_t property);
+/* Sets a property for every object, present and future. Nothing may be moving it. */
+void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value);
 
-/* An object's row is these words, and then for each property its top: 0 at rest, an action in a
- * lane, or SEQ_TOP_SITE plus a site. The generation is odd while the object lives. */
-enum { SEQ_OBJECT_GENERATION, SEQ_OBJECT_ACTIONS, SEQ_OBJECT_TOUCHED, SEQ_OBJECT_TOPS };
-#define SEQ_TOP_SITE 0x80000000U
+/* The parts that a property has, or 0 if it holds no numbers. */
+SEQ_INLINE uint32_t seq_column_parts(const seq_motion *m, uint32_t property)
+{
+    return m->columns.at[property].parts;
+}
 
-typedef SEQ_ARRAY(uint32_t) seq_indexes;
+/* The blend of a `by` or a `to`. Where a property has no `by`, they are the same. */
+SEQ_INLINE seq_blend seq_column_blend(const seq_motion *m, uint32_t property, bool by)
+{
+    return by ? m->columns.at[property].by : m->columns.at[property].to;
+}
 
-typedef struct seq_motion {
-    seq_memory memory;
-    seq_kernel *kernel;
-    seq_time now;
-    uint64_t instant;
-    uint64_t epoch;           /* changing it forgets every value that was found */
-    uint64_t evaluated_epoch; /* at which all cells were right, or 0 */
-    uint64_t work;            /* layers walked, for the user to take and reset */
-    /* Object 0 is nobody; its cells take what empty lanes write. */
-    uint32_t object_count, object_capacity, row_words, step;
-    bool all_touched, all_were_touched;
-    uint32_t layered; /* a ring of sites */
-    SEQ_ARRAY(seq_column_info) columns;
-    SEQ_ARRAY(seq_cell) cells; /* a column of object_capacity for each property */
-    seq_indexes rows;
-    seq_indexes touched, was_touched; /* objects changed, other than by a lane, by step */
-    SEQ_ARRAY(seq_track) tracks;
-    seq_indexes busy_tracks;
-    SEQ_ARRAY(seq_action) actions;
-    SEQ_SLAB(seq_order) orders;
-    SEQ_SLAB(seq_site) sites;
-    SEQ_SLAB(seq_layer) layers;
-    SEQ_SLAB(seq_bend) bends;
-    SEQ_ARRAY(seq_custom_curve) curves;
-    SEQ_ARRAY(float) entries; /* once a curve is baked: the built-in tables, then the baked ones */
-    seq_map followers, curve_index;
-    seq_store store;
-} seq_motion;
+SEQ_INLINE bool seq_column_is_precise(const seq_motion *m, uint32_t property)
+{
+    return m->columns.at[property].to == SEQ_BLEND_PRECISE_TO;
+}
+
+/* The value with which a new object starts. */
+SEQ_INLINE seq_cell seq_column_initial(const seq_motion *m, uint32_t property)
+{
+    return m->columns.at[property].initial;
+}
+
+SEQ_INLINE void seq_column_set_initial(seq_motion *m, uint32_t property, seq_cell value)
+{
+    m->columns.at[property].initial = value;
+}
+
+/* ---- Objects ---- */
+
+bool seq_objects_reserve(seq_motion *m, uint32_t more);
+/* Gives life to a dead object, or to number seq_object_count, for which there is room. */
+void seq_object_revive(seq_motion *m, uint32_t object);
+/* The object has no actions left. `last` is its position from before they were dropped, which
+ * undoes wobbles. */
+void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last);
+/* Lists the object's actions in the order in which they were reached. The list lasts until the
+ * next call, whatever ends meanwhile. */
+bool seq_object_actions(seq_motion *m, uint32_t object, const uint32_t **actions, uint32_t *count);
+
+/* Objects are numbered below this, the dead and nobody included. */
+SEQ_INLINE uint32_t seq_object_count(const seq_motion *m)
+{
+    return m->object_count;
+}
 
 SEQ_INLINE uint32_t *seq_object_row(const seq_motion *m, uint32_t object)
 {
     return m->rows.at + (size_t)object * m->row_words;
 }
 
-SEQ_INLINE uint32_t *seq_top(const seq_motion *m, uint32_t object, uint32_t property)
+/* It is odd while the object lives. */
+SEQ_INLINE uint32_t seq_object_generation(const seq_motion *m, uint32_t object)
 {
-    return seq_object_row(m, object) + SEQ_OBJECT_TOPS + property;
+    return seq_object_row(m, object)[SEQ_OBJECT_GENERATION];
 }
 
 SEQ_INLINE uint32_t seq_cell_index(const seq_motion *m, uint32_t object, uint32_t property)
@@ -199,97 +165,144 @@ SEQ_INLINE uint32_t seq_cell_index(const seq_motion *m, uint32_t object, uint32_
     return property * m->object_capacity + object;
 }
 
+/* The cell as the last evaluation or assignment left it. Each column is an array of cells. */
 SEQ_INLINE seq_cell *seq_cell_of(const seq_motion *m, uint32_t object, uint32_t property)
 {
     return &m->cells.at[seq_cell_index(m, object, property)];
 }
 
-SEQ_INLINE seq_time seq_reading(const seq_motion *m, uint32_t clock)
-{
-    return seq_clock_read(&m->tracks.at[clock].clock, m->now);
-}
-
-/* Notes a change that no lane shows. */
+/* Notes that an object has changed in a way that no lane shows. */
 SEQ_INLINE void seq_touch(seq_motion *m, uint32_t object)
 {
     uint32_t *touched = seq_object_row(m, object) + SEQ_OBJECT_TOUCHED;
     if (*touched != m->step) {
         *touched = m->step;
+        SEQ_ASSERT(m->touched.count < m->touched.capacity);
         m->touched.at[m->touched.count++] = object;
     }
 }
 
-/* Call it after moving the time or a clock. */
-SEQ_INLINE void seq_motion_begin_instant(seq_motion *m)
+/* ---- Values ---- */
+
+seq_cell seq_motion_compute(seq_motion *m, uint32_t object, uint32_t property);
+
+/* The value of a property at this instant. */
+SEQ_INLINE seq_cell seq_motion_read(seq_motion *m, uint32_t object, uint32_t property)
 {
-    m->instant++;
-    m->epoch++;
+    return m->epoch == m->evaluated_epoch ? *seq_cell_of(m, object, property)
+                                          : seq_motion_compute(m, object, property);
 }
 
-/* Whatever gives a bool below gives false if there is no memory, and then changes nothing. */
-
-/* ---- columns.c ---- */
-
-/* `m` is all zeros but for its memory and kernel. */
-bool seq_motion_init(seq_motion *m);
-bool seq_column_add(seq_motion *m, uint32_t parts, bool clamped);
-/* Sets a property for every object, present and future; nothing may be moving it. */
-void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value);
-bool seq_objects_reserve(seq_motion *m, uint32_t more);
-/* Gives life to a dead object, or to number object_count, for which there is room. */
-void seq_object_revive(seq_motion *m, uint32_t object);
-/* The object has no actions left. `last` is its position from before they were dropped, which
- * undoes yoyos and shakes. */
-void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last);
-bool seq_track_add(seq_motion *m);
-/* Puts every value in place, and starts a new list of touched objects. */
-void seq_motion_evaluate(seq_motion *m);
-bool seq_motion_is_moving(const seq_motion *m);
-/* Sets the bit of each object that has changed since the step before the last evaluation. */
-void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits);
-
-/* Gets `blocks` rows of SEQ_BLOCK_LANES cell indexes, `stride` words apart. */
-typedef void seq_cell_visitor(void *user, const uint32_t *cells, size_t stride, uint32_t blocks);
-/* Visits the cells that lanes moved in the last evaluation, and some of object 0's. */
-void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user);
-
-/* ---- actions.c ---- */
-
-seq_cell seq_motion_read(seq_motion *m, uint32_t object, uint32_t property);
-/* Clamps a `to` value, or turns Euler degrees into a quaternion. */
+/* The value that it would have without its wobbles. */
+seq_cell seq_motion_read_steady(seq_motion *m, uint32_t object, uint32_t property);
+/* Turns a value as it is written into one as it is stored: clamps it, or makes a quaternion. */
 seq_cell seq_motion_absolute(const seq_motion *m, uint32_t property, seq_cell value);
 /* Takes over those parts. The value is absolute. */
 bool seq_motion_assign(seq_motion *m, uint32_t object, uint32_t property, uint32_t parts,
                        seq_cell value);
-/* SEQ_ERR_RANGE if the result would not be finite. */
+/* A `by` that takes no time. Gives SEQ_ERR_RANGE if the result would not be finite. */
 seq_status seq_motion_nudge(seq_motion *m, uint32_t object, uint32_t property, uint32_t parts,
                             seq_cell amount);
-/* Sets aside what preparing an order, and then delaying or beginning it, will need. */
-bool seq_action_reserve(seq_motion *m, const seq_order *order);
-/* Assigns the order's `from`, if it has one. */
-void seq_action_prepare(seq_motion *m, const seq_order *order);
-void seq_action_delay(seq_motion *m, uint32_t action, const seq_order *order);
-/* At the end of a delay: the order, with the parts that it has lost meanwhile. */
-seq_order *seq_action_wake(seq_motion *m, uint32_t action_index);
-/* Comes before beginning an order with a speed or a bend; false if that gives no duration. */
-bool seq_action_measure(seq_motion *m, seq_order *order);
-/* The action now owns the order's bend. */
-void seq_action_begin(seq_motion *m, uint32_t action_index, const seq_order *order,
-                      bool was_delayed);
-/* Lands it or cuts it short; says whether it was replaced. It needs no memory. */
-bool seq_action_end(seq_motion *m, uint32_t action, bool lands);
-/* An action that has begun as a layer, for a listing. Its duration may be rounded. */
-seq_layer seq_action_layer(const seq_motion *m, uint32_t action_index);
 
-/* Starts to fetch what ending it will need. */
-void seq_action_prefetch(const seq_motion *m, uint32_t action_index);
+/* Puts every value in its cell, and starts a new list of touched objects. */
+void seq_motion_evaluate(seq_motion *m);
+bool seq_motion_is_moving(const seq_motion *m);
+/* Sets the bit of each object that has changed since the step before the last evaluation. */
+void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits);
+/* Gets `blocks` runs of SEQ_BLOCK_LANES cell indexes, which start `stride_words` apart. Cells of
+ * object 0 fill the places that are not used. */
+typedef void seq_cell_visitor(void *user, const uint32_t *cells, size_t stride_words,
+                              uint32_t blocks);
+/* Visits the cells that lanes moved in the last evaluation. All other changes touch the object. */
+void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user);
+
+/* ---- Actions ----
+ *
+ * An order with no delay goes through reserve, measure, assign_from and begin. One with a delay
+ * goes through reserve, assign_early and delay, and when that is over, through wake and then the
+ * same four. `reached` is the user's to set, before any of them. */
+
+/* Sets aside the memory that the steps up to the next wait need. */
+bool seq_action_reserve(seq_motion *m, const seq_order *order);
+/* Assigns the order's `from` where that disturbs nothing, and says whether it assigned any. */
+bool seq_action_assign_early(seq_motion *m, const seq_order *order);
+/* Makes the action, which now owns the order's shape. */
+uint32_t seq_action_delay(seq_motion *m, const seq_order *order);
+/* Gives the action's order, without its delay and with the parts that it has lost meanwhile. */
+seq_order seq_action_wake(seq_motion *m, uint32_t action);
+/* Settles all that depends on the present values. Gives false if a speed makes no duration. */
+bool seq_action_measure(seq_motion *m, seq_order *order);
+/* Assigns the order's `from`, and says whether it has one. */
+bool seq_action_assign_from(seq_motion *m, const seq_order *order);
+/* Begins a delayed action or, given 0, makes one. It owns the order's shape. */
+uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order);
+/* Lands it or cuts it short, and frees it. Says whether it lost a part. It needs no memory. */
+bool seq_action_end(seq_motion *m, uint32_t action, bool lands);
+/* Moves a running or delayed action to another clock, which has the same reading now. */
+bool seq_action_move(seq_motion *m, uint32_t action, uint32_t clock);
+uint32_t seq_action_clock(const seq_motion *m, uint32_t action);
+
+/* Frees the shape of an order that no action will own. */
+void seq_order_discard(seq_motion *m, const seq_order *order);
+
+/* How long a measured order runs, both ways of a yoyo included. */
+SEQ_INLINE seq_time seq_order_span(const seq_order *order)
+{
+    return order->yoyo ? 2 * order->duration : order->duration;
+}
+
+/* Two words that belong to the user, and start as 0. */
+SEQ_INLINE uint32_t *seq_action_waiter(const seq_motion *m, uint32_t action)
+{
+    return &m->actions.at[action].waiter;
+}
+
+SEQ_INLINE uint32_t *seq_action_timer(const seq_motion *m, uint32_t action)
+{
+    return &m->actions.at[action].timer;
+}
+
+/* Actions are numbered from 1 and below this. */
+SEQ_INLINE uint32_t seq_action_limit(const seq_motion *m)
+{
+    return m->actions.count;
+}
+
+SEQ_INLINE bool seq_action_is_live(const seq_motion *m, uint32_t action)
+{
+    return action < m->actions.count && m->actions.at[action].stage != SEQ_STAGE_FREE;
+}
+
+SEQ_INLINE bool seq_action_is_delayed(const seq_motion *m, uint32_t action)
+{
+    return m->actions.at[action].stage == SEQ_STAGE_DELAYED;
+}
+
+/* It differs from that of the 2^32 actions before, so it tells two holders of a number apart. */
+SEQ_INLINE uint32_t seq_action_serial(const seq_motion *m, uint32_t action)
+{
+    return m->actions.at[action].serial;
+}
 
 /* Such an action must land after the others of its instant, to find its target where that lands. */
-SEQ_INLINE bool seq_action_is_bent(const seq_motion *m, uint32_t action)
+SEQ_INLINE bool seq_action_lands_last(const seq_motion *m, uint32_t action)
 {
-    seq_whereabouts at = m->actions.at[action].at;
-    return at.stage == SEQ_STAGE_LAYER && m->layers.at[at.place].bend;
+    const seq_action *record = &m->actions.at[action];
+    return record->stage == SEQ_STAGE_LAYER && m->layers.at[record->index].shape;
 }
+
+/* An action as a listing or a trace shows it. */
+typedef struct seq_action_view {
+    uint32_t object, property, clock;
+    uint32_t curve; /* The number of its easing. */
+    seq_time start; /* On its clock, if it has begun. */
+    seq_time span;  /* If it is delayed: how long it will run, or SEQ_NEVER if that is unknown. */
+    bool yoyo, is_delayed, was_replaced;
+} seq_action_view;
+
+seq_action_view seq_action_describe(const seq_motion *m, uint32_t action);
+/* Describes an order as if its action were delayed. */
+seq_action_view seq_order_describe(const seq_motion *m, const seq_order *order);
 
 /* ---- bends.c ---- */
 
@@ -299,24 +312,46 @@ uint32_t seq_bend_create(seq_motion *m, const seq_bend *bend);
 seq_cell *seq_bend_points(const seq_motion *m, uint32_t bend);
 void seq_bend_free(seq_motion *m, uint32_t bend_index);
 
-/* ---- curves.c ---- */
+/* ---- Curves, which are numbered as seq_ease and then on from SEQ_EASE_COUNT ---- */
 
-/* Gives the curve's number, counting on from SEQ_EASE_COUNT. */
+/* Bakes a curve, or finds the equal one that was baked before. */
 seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number);
+/* The arguments of a custom curve, which last until the next allocation. */
 seq_curve seq_curve_of(const seq_motion *m, uint32_t number);
 /* The number of the curve that reads this way. */
 uint32_t seq_curve_find(const seq_motion *m, seq_easing easing);
-float seq_easing_at(const seq_motion *m, seq_easing easing, seq_time elapsed, seq_time duration);
+/* Saves a curve from the next sweep. A built-in one needs no saving, but may be given. */
+void seq_curve_keep(seq_motion *m, uint32_t number);
+/* A custom curve is saved from all sweeps until each hold has been released. Releasing one that is
+ * not held gives false. */
+void seq_curve_hold(seq_motion *m, uint32_t number);
+bool seq_curve_release(seq_motion *m, uint32_t number);
+/* Frees each custom curve that is not kept, held or used by an action. It needs no memory. */
+void seq_curves_sweep(seq_motion *m);
+/* The eased progress at a progress from 0 to 1. */
+float seq_curve_value(const seq_motion *m, uint32_t number, float progress);
+
+/* Curves are numbered below this. */
+SEQ_INLINE uint32_t seq_curve_limit(const seq_motion *m)
+{
+    return SEQ_EASE_COUNT + (m->curves.count ? m->curves.count - 1 : 0);
+}
+
+SEQ_INLINE seq_custom_curve *seq_custom_curve_at(const seq_motion *m, uint32_t number)
+{
+    return &m->curves.at[number - SEQ_EASE_COUNT + 1];
+}
+
+SEQ_INLINE bool seq_curve_is_live(const seq_motion *m, uint32_t number)
+{
+    return number < SEQ_EASE_COUNT ||
+           (number < seq_curve_limit(m) && seq_custom_curve_at(m, number)->is_live);
+}
 
 SEQ_INLINE seq_easing seq_easing_of(const seq_motion *m, uint32_t number)
 {
     return number < SEQ_EASE_COUNT ? (seq_easing){.table = seq_ease_tables[number]}
-                                   : m->curves.at[number - SEQ_EASE_COUNT].easing;
-}
-
-SEQ_INLINE const float *seq_entries(const seq_motion *m)
-{
-    return m->entries.count ? m->entries.at : seq_ease_entries;
+                                   : seq_custom_curve_at(m, number)->easing;
 }
 
 #endif

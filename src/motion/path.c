@@ -2,7 +2,7 @@
  *
  * Its block holds the points as given, then a cubic for each segment, then the length so far at
  * PATH_SAMPLES places in each. */
-#include "motion/parts.h"
+#include "motion/internal.h"
 
 enum { PATH_SAMPLES = 64 };
 

@@ -10,9 +10,6 @@ typedef struct quat {
     double x, y, z, w;
 } quat;
 
-/* A dot product this little below zero counts as zero, so that rounding picks no direction. */
-#define HALF_TURN_SLACK 1e-6
-
 SEQ_INLINE quat quat_of(seq_cell q)
 {
     return (quat){q.parts[0], q.parts[1], q.parts[2], q.parts[3]};
@@ -79,11 +76,6 @@ SEQ_INLINE quat quat_euler(seq_cell degrees)
                       half_angle(degrees.parts[2]));
 }
 
-seq_cell seq_rotation_from_euler(seq_cell degrees)
-{
-    return quat_cell(quat_euler(degrees));
-}
-
 /* Rounds away what 32-bit parts cannot tell, so that 90 reads back as 90. */
 static float tidy_angle(double degrees)
 {
@@ -134,12 +126,12 @@ seq_cell seq_rotation_apply(seq_cell degrees, seq_cell point)
 
 SEQ_INLINE quat arc_start(seq_cell from)
 {
-    return quat_scaled(quat_of(from), from.parts[3] < -HALF_TURN_SLACK ? -1 : 1);
+    return quat_scaled(quat_of(from), from.parts[3] < -SEQ_HALF_TURN_SLACK ? -1 : 1);
 }
 
 SEQ_INLINE quat arc_end(quat start, seq_cell to)
 {
-    return quat_scaled(quat_of(to), quat_dot(start, quat_of(to)) < -HALF_TURN_SLACK ? -1 : 1);
+    return quat_scaled(quat_of(to), quat_dot(start, quat_of(to)) < -SEQ_HALF_TURN_SLACK ? -1 : 1);
 }
 
 SEQ_INLINE seq_arc arc_between(quat a, quat b)
@@ -152,12 +144,6 @@ SEQ_INLINE seq_arc arc_between(quat a, quat b)
         return (seq_arc){.from = quat_cell(a)};
     return (seq_arc){quat_cell(a), quat_cell(quat_scaled(across, 1 / length)),
                      (float)(seq_atan2_degrees(length, along) / 90)};
-}
-
-seq_arc seq_rotation_arc(seq_cell from, seq_cell to)
-{
-    quat start = arc_start(from);
-    return arc_between(start, arc_end(start, to));
 }
 
 double seq_rotation_degrees_between(seq_cell from, seq_cell to)

@@ -2,11 +2,10 @@
 #ifndef SEQ_MOTION_ROTATION_H
 #define SEQ_MOTION_ROTATION_H
 
-#include "motion/kernel.h"
+#include "motion/kernel/kernel.h"
 
 #define SEQ_NO_TURN ((seq_cell){.parts = {0, 0, 0, 1}})
 
-seq_cell seq_rotation_from_euler(seq_cell degrees);
 /* x is in [-90, 90], and y and z in (-180, 180]. */
 seq_vec3 seq_rotation_to_euler(seq_cell cell);
 /* Of the turned x axis, about z, in (-180, 180]. */
@@ -16,8 +15,6 @@ seq_cell seq_rotation_times(seq_cell q, seq_cell then);
 seq_cell seq_rotation_turn(seq_cell q, seq_cell degrees);
 /* Turns a point about the origin. */
 seq_cell seq_rotation_apply(seq_cell degrees, seq_cell point);
-/* The shortest way; a half turn goes as its angles were written. */
-seq_arc seq_rotation_arc(seq_cell from, seq_cell to);
 double seq_rotation_degrees_between(seq_cell from, seq_cell to);
 /* The way to `to` that lies nearest to the way to `guide`, so that it changes smoothly with `to`.
  */

@@ -64,7 +64,7 @@ SEQ_INLINE uint32_t seq_unsalted(const seq_vm *vm, uint64_t salted, uint32_t bui
 
 SEQ_INLINE uint32_t seq_ease_number(const seq_vm *vm, uint64_t ease)
 {
-    return seq_unsalted(vm, ease, SEQ_EASE_COUNT, SEQ_EASE_COUNT + vm->motion.curves.count);
+    return seq_unsalted(vm, ease, SEQ_EASE_COUNT, seq_curve_limit(&vm->motion));
 }
 
 SEQ_INLINE uint32_t seq_property_number(const seq_vm *vm, seq_property property)

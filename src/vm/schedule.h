@@ -112,8 +112,6 @@ SEQ_INLINE void seq_task_prefetch(const seq_vm *vm, uint32_t task)
 {
     SEQ_PREFETCH(seq_task_at(vm, task));
     SEQ_PREFETCH(&seq_task_at(vm, task)->drops);
-    SEQ_PREFETCH(&vm->motion.actions.at[task]);
-    SEQ_PREFETCH((const char *)&vm->motion.actions.at[task + 1] - 1);
 }
 
 SEQ_INLINE bool seq_task_is_ending(const seq_task *task)
@@ -206,10 +204,7 @@ seq_status seq_tasks_grow(seq_vm *vm);
 SEQ_INLINE seq_status seq_task_reserve(seq_vm *vm)
 {
     uint32_t live = vm->tasks.live;
-    return live < vm->limits.tasks && live + 1 < vm->motion.actions.capacity &&
-                   live + 1 < vm->tasks.capacity
-               ? SEQ_OK
-               : seq_tasks_grow(vm);
+    return live < vm->limits.tasks && live + 1 < vm->tasks.capacity ? SEQ_OK : seq_tasks_grow(vm);
 }
 
 uint32_t seq_task_make(seq_vm *vm, seq_task_kind kind, uint32_t context);

@@ -69,7 +69,6 @@ typedef enum seq_task_flags {
     SEQ_IS_QUEUED = 1 << 15,
 } seq_task_flags;
 
-/* Its action, if it has one, has the same index in the motion layer. */
 typedef struct seq_task {
     uint32_t generation;
     uint32_t ticket; /* of its timer, or 0 */
@@ -78,6 +77,8 @@ typedef struct seq_task {
     uint32_t cleanups; /* the latest */
     uint16_t flags;
     uint8_t kind, wait;
+    uint32_t action;
+    seq_time sleep; /* how long its delay is */
     uint16_t depth, drops;
 } seq_task;
 

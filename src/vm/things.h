@@ -39,7 +39,9 @@ SEQ_INLINE seq_status seq_scale_check(seq_vm *vm, double scale)
 
 SEQ_INLINE seq_status seq_cell_check(seq_vm *vm, uint32_t property, const seq_cell *cell)
 {
-    return isfinite(cell->parts[0]) && isfinite(cell->parts[1]) && isfinite(cell->parts[2])
+    return (seq_column_is_precise(&vm->motion, property)
+                ? isfinite(seq_cell_number(*cell))
+                : isfinite(cell->parts[0]) && isfinite(cell->parts[1]) && isfinite(cell->parts[2]))
                ? SEQ_OK
                : seq_refuse_not_finite(vm, property);
 }
@@ -65,6 +67,10 @@ SEQ_INLINE uint32_t seq_spread(const seq_vm *vm, uint32_t property, uint32_t par
         seq_vec3 vector = seq_slot_vector(value);
         parts &= type == SEQ_TYPE_VEC2 ? SEQ_XY : SEQ_XYZ;
         *cell = seq_cell_make(vector.x, vector.y, parts & SEQ_Z ? vector.z : 0, 0);
+        return parts;
+    }
+    if (seq_column_is_precise(&vm->motion, property)) {
+        *cell = seq_cell_from_number(value->number);
         return parts;
     }
     float number = (float)value->number;

@@ -24,16 +24,10 @@ static void note_due(seq_vm *vm, seq_timer timer)
     vm->own.dues.at[task] = timer.due;
 }
 
-static seq_time order_duration(const seq_order *order)
-{
-    return order->speed != 0 ? SEQ_NEVER : order->yoyo ? 2 * order->duration : order->duration;
-}
-
 static void list_wait(activity_list *list, uint32_t index)
 {
     seq_vm *vm = list->vm;
     const seq_task *task = seq_task_at(vm, index);
-    const seq_action *action = &vm->motion.actions.at[index];
     seq_activity activity;
     if (!seq_describe_wait(vm, index, &activity))
         return;
@@ -41,13 +35,13 @@ static void list_wait(activity_list *list, uint32_t index)
     seq_time left = task->flags & SEQ_ARMED ? vm->own.dues.at[index] - reading : 0;
     if (task->wait == SEQ_WAIT_ACTION_DELAY) {
         activity.delay_left = left;
-        activity.duration = order_duration(&vm->motion.orders.at[action->at.place]);
+        activity.duration = seq_action_describe(&vm->motion, task->action).span;
     } else if (task->wait == SEQ_WAIT_ACTION) {
-        activity.elapsed = reading - seq_action_layer(&vm->motion, index).start;
+        activity.elapsed = reading - seq_action_describe(&vm->motion, task->action).start;
         activity.duration = activity.elapsed + left;
     } else if (task->wait == SEQ_WAIT_SLEEP) {
-        activity.duration = action->spare;
-        activity.elapsed = action->spare - left;
+        activity.duration = task->sleep;
+        activity.elapsed = task->sleep - left;
     } else if (task->wait == SEQ_WAIT_HOST) {
         activity.elapsed = reading - vm->cleanups.at[task->cleanups].hosted.start;
         activity.duration = task->ticket ? seq_time_add(activity.elapsed, left) : SEQ_NEVER;
@@ -141,10 +135,10 @@ static void list_waiting_job(activity_list *list, uint32_t job)
         seq_describe_order(vm, job, &queued->order, &activity);
         activity.object = queued->object;
         activity.delay_left = queued->order.delay;
-        activity.duration = order_duration(&queued->order);
+        activity.duration = seq_order_describe(&vm->motion, &queued->order).span;
     } else if (task->kind == SEQ_TASK_DELAY) {
         activity.what = SEQ_WHAT_DELAY;
-        activity.duration = vm->motion.actions.at[job].spare;
+        activity.duration = task->sleep;
     }
     list_add(list, activity);
 }

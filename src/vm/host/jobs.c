@@ -104,7 +104,7 @@ void seq_launch_job(seq_vm *vm, uint32_t launch_index, uint32_t job, const seq_j
     seq_task_at(vm, job)->frame = launch->frame;
     seq_task_at(vm, job)->pc =
         vm->program->bodies.at[seq_symbol_at(vm, launch->symbol)->body].start;
-    seq_frame_at(vm, launch->frame)->routine = job & SEQ_MAX_PLACE;
+    seq_frame_at(vm, launch->frame)->routine = job & SEQ_MAX_INDEX;
 }
 
 static void remember_main(seq_vm *vm, uint32_t root)
@@ -176,7 +176,7 @@ seq_status seq_command(seq_vm *vm, size_t index)
 
 SEQ_INLINE seq_status plain_sleep(seq_vm *vm, uint32_t job)
 {
-    seq_time duration = vm->motion.actions.at[job].spare;
+    seq_time duration = seq_task_at(vm, job)->sleep;
     if (!seq_timer_reserve(vm, seq_task_channel(vm, job)))
         return SEQ_ERR_MEMORY;
     seq_sleep(vm, job, duration);
@@ -198,7 +198,7 @@ void seq_job_start_plain(seq_vm *vm, uint32_t job)
             seq_task_discard(vm, job, SEQ_WAIT_CANCELLED);
             return;
         }
-        seq_store_at(vm->store, seq_queued_order, block)->order.bend = 0;
+        seq_store_at(vm->store, seq_queued_order, block)->order.shape = 0;
         seq_cleanup_undo(vm, job);
         status = seq_act(vm, job, &queued.order);
     }
@@ -221,7 +221,7 @@ static seq_status start_delay(seq_vm *vm, double seconds, const seq_job_options 
         return SEQ_ERR_MEMORY;
     uint32_t job = seq_task_make(vm, SEQ_TASK_DELAY, vm->channels.at[channel].context);
     *id = job_id(vm, job);
-    vm->motion.actions.at[job].spare = duration;
+    seq_task_at(vm, job)->sleep = duration;
     job_attach(vm, job, options->on_end, options->user, options->owner);
     if (options->turn != SEQ_AT_ONCE) {
         seq_job_submit(vm, job, options->turn);
@@ -245,7 +245,7 @@ static seq_status queue_tween(seq_vm *vm, seq_object object, const seq_tween *tw
     uint32_t block =
         seq_store_alloc(SEQ_MEMORY(vm), &vm->store, SEQ_WORDS(sizeof(seq_queued_order)));
     if (!block) {
-        seq_bend_free(&vm->motion, order->bend);
+        seq_order_discard(&vm->motion, order);
         return SEQ_ERR_MEMORY;
     }
     *seq_store_at(vm->store, seq_queued_order, block) = (seq_queued_order){*order, object};

@@ -74,7 +74,7 @@ SEQ_APART static seq_status shaped_order(seq_vm *vm, const seq_tween *tween, seq
     SEQ_TRY(seq_act_reserve(vm, order));
     SEQ_TRY(seq_order_bend(vm, clauses, &curl, order));
     for (uint32_t i = 0; i < curl.via_count; i++)
-        seq_bend_points(&vm->motion, order->bend)[i] = point_cell(shape->via[i], SEQ_XYZ);
+        seq_bend_points(&vm->motion, order->shape)[i] = point_cell(shape->via[i], SEQ_XYZ);
     return seq_order_check_via(vm, order);
 }
 
@@ -102,6 +102,10 @@ SEQ_HOT seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property p
     clauses.from_parts = tween->from ? parts : 0;
     if (tween->from)
         clauses.from = point_cell(*tween->from, parts);
+    if (seq_column_is_precise(&vm->motion, clauses.property)) {
+        clauses.goal = seq_cell_from_number(tween->to.x);
+        clauses.from = seq_cell_from_number(tween->from ? tween->from->x : 0);
+    }
     clauses.speed = tween->speed != 0;
     clauses.time = clauses.speed ? tween->speed : tween->seconds;
     clauses.delay = tween->delay;
@@ -134,11 +138,5 @@ float seq_ease_value(const seq_vm *vm, seq_ease ease, float progress)
     uint32_t number = seq_ease_number(vm, (uint64_t)ease);
     if (number == SEQ_NO_INDEX)
         return 0;
-    seq_easing easing = seq_easing_of(&vm->motion, number);
-    progress = progress > 0 ? (progress < 1 ? progress : 1) : 0;
-    if (!easing.steps)
-        return seq_table_read(seq_entries(&vm->motion), easing.table, progress);
-    /* The float nearest to a step's time counts as that time. */
-    float steps = (float)easing.steps, nearest = (float)seq_nearest((double)progress * steps);
-    return (nearest - (float)(nearest / steps > progress)) / steps;
+    return seq_curve_value(&vm->motion, number, seq_part_clamp(progress));
 }

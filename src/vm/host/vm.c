@@ -36,10 +36,10 @@ static uint32_t limit_of(uint32_t given, uint32_t usual, uint32_t most)
 
 static seq_limits limits_of(seq_limits given)
 {
-    enum { MOST = SEQ_MAX_PLACE - 16 };
+    enum { MOST = SEQ_MAX_INDEX - 16 };
     return (seq_limits){
         .objects = limit_of(given.objects, 4000000, 1 << 26),
-        .channels = limit_of(given.channels, SEQ_MAX_CLOCKS, SEQ_MAX_CLOCKS),
+        .channels = limit_of(given.channels, 1 << 16, 1 << 16),
         .tasks = limit_of(given.tasks, 4000000, MOST),
         .depth = limit_of(given.depth, 1000, UINT16_MAX),
         .queued_jobs = limit_of(given.queued_jobs, 2000000, MOST),
@@ -290,7 +290,7 @@ seq_outlook seq_look_ahead(const seq_vm *vm)
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
     for (uint32_t c = 0; !outlook.moving && vm->machines.live && c < vm->channels.count; c++)
-        outlook.moving = vm->motion.tracks.at[c].clock.pace != 0 &&
+        outlook.moving = seq_clock_pace(&vm->motion, c) != 0 &&
                          seq_reading(&vm->motion, c) < vm->channels.at[c].fading_until;
     seq_float_mode_restore(&mode);
     return outlook;

@@ -52,7 +52,7 @@ SEQ_APART static seq_status make_bent_order(const seq_run *r, const seq_action_s
     SEQ_TRY(seq_order_make(vm, &clauses, order));
     SEQ_TRY(seq_order_bend(vm, &clauses, &curl, order));
     for (uint32_t i = 0; i < curl.via_count; i++)
-        seq_bend_points(&vm->motion, order->bend)[i] =
+        seq_bend_points(&vm->motion, order->shape)[i] =
             vector_cell(seq_run_slot(r, spec->extra) + (size_t)2 * i);
     return seq_order_check_via(vm, order);
 }

@@ -10,14 +10,9 @@ typedef struct array_place {
         offsetof(seq_vm, field), sizeof *((seq_vm *)NULL)->field.at                                \
     }
 
-/* The arrays whose items are plain data. Tracks and strings hold further blocks. */
+/* The arrays whose items are plain data. Strings hold further blocks. */
 /* clang-format off */
 static const array_place plain_arrays[] = {
-    ARRAY(motion.columns), ARRAY(motion.cells), ARRAY(motion.rows), ARRAY(motion.touched),
-    ARRAY(motion.was_touched), ARRAY(motion.busy_tracks), ARRAY(motion.actions),
-    ARRAY(motion.orders), ARRAY(motion.sites), ARRAY(motion.layers), ARRAY(motion.bends),
-    ARRAY(motion.curves), ARRAY(motion.entries), ARRAY(motion.followers.entries),
-    ARRAY(motion.curve_index.entries), ARRAY(motion.store.words),
     ARRAY(asked), ARRAY(unwinding), ARRAY(ready), ARRAY(agenda), ARRAY(due_channels),
     ARRAY(skips), ARRAY(store.words), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
     ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(globals), ARRAY(links), ARRAY(commands),
@@ -26,8 +21,7 @@ static const array_place plain_arrays[] = {
     ARRAY(pending_events), ARRAY(machines), ARRAY(requests),
 };
 static const array_place own_arrays[] = {
-    ARRAY(motion.tracks), ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values),
-    ARRAY(own.dues),
+    ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.dues),
 };
 /* clang-format on */
 
@@ -38,15 +32,6 @@ static seq_raw_array *array_in(const seq_vm *vm, array_place place)
     return (seq_raw_array *)(void *)((char *)vm + place.offset);
 }
 
-static void tracks_cut(seq_vm *vm, uint32_t count)
-{
-    while (vm->motion.tracks.count > count) {
-        seq_track *track = &vm->motion.tracks.at[--vm->motion.tracks.count];
-        for (uint32_t i = 0; i < SEQ_SHELVES; i++)
-            seq_array_free(SEQ_MEMORY(vm), track->shelves[i].rows);
-    }
-}
-
 static void text_free(seq_vm *vm, const seq_interned *string)
 {
     seq_free(SEQ_MEMORY(vm), string->text, string->size + (size_t)1);
@@ -54,7 +39,7 @@ static void text_free(seq_vm *vm, const seq_interned *string)
 
 void seq_vm_free(seq_vm *vm)
 {
-    tracks_cut(vm, 0);
+    seq_motion_free(&vm->motion);
     for (uint32_t i = 0; i < vm->strings.count; i++)
         text_free(vm, &vm->strings.at[i]);
     for (size_t i = 0; i < SEQ_COUNT(plain_arrays); i++)
@@ -67,38 +52,15 @@ void seq_vm_free(seq_vm *vm)
 
 /* ---- First all the memory is found, so that a copy is whole or changes nothing ---- */
 
-/* Exactly, or copying to and fro would grow both without end. */
-static bool array_match(seq_vm *to, seq_raw_array *array, const seq_raw_array *model, size_t size)
-{
-    if (array->capacity >= model->capacity)
-        return true;
-    void *at =
-        seq_resize(SEQ_MEMORY(to), array->at, array->capacity * size, model->capacity * size);
-    if (at)
-        *array = (seq_raw_array){at, array->count, model->capacity};
-    return at;
-}
-
 static bool arrays_match(seq_vm *to, const seq_vm *from)
 {
-    seq_motion *m = &to->motion;
     for (size_t i = 0; i < SEQ_COUNT(plain_arrays); i++)
-        if (!array_match(to, array_in(to, plain_arrays[i]), array_in(from, plain_arrays[i]),
-                         plain_arrays[i].item_size))
+        if (!seq_raw_match(SEQ_MEMORY(to), array_in(to, plain_arrays[i]),
+                           array_in(from, plain_arrays[i]), plain_arrays[i].item_size))
             return false;
-    if (!array_match(to, &to->strings.raw, &from->strings.raw, sizeof(seq_interned)) ||
-        !array_match(to, &m->tracks.raw, &from->motion.tracks.raw, sizeof(seq_track)))
-        return false;
-    for (uint32_t t = 0; t < from->motion.tracks.count; t++) {
-        if (t == m->tracks.count)
-            m->tracks.at[m->tracks.count++] = (seq_track){0};
-        for (uint32_t left = from->motion.tracks.at[t].used; left; left &= left - 1)
-            if (!array_match(to, &m->tracks.at[t].shelves[seq_lowest_bit(left)].rows.raw,
-                             &from->motion.tracks.at[t].shelves[seq_lowest_bit(left)].rows.raw,
-                             sizeof(seq_row)))
-                return false;
-    }
-    return true;
+    return seq_raw_match(SEQ_MEMORY(to), &to->strings.raw, &from->strings.raw,
+                         sizeof(seq_interned)) &&
+           seq_motion_copy_reserve(&to->motion, &from->motion);
 }
 
 /* Whether the block that `to` has there can take the text. */
@@ -126,13 +88,6 @@ static bool strings_match(seq_vm *to, const seq_vm *from, spare_strings *spare)
 
 /* ---- Then nothing can fail ---- */
 
-static void array_fill(seq_raw_array *array, const seq_raw_array *model, size_t item_size)
-{
-    array->count = model->count;
-    if (model->count)
-        memcpy(array->at, model->at, model->count * item_size);
-}
-
 static void strings_fill(seq_vm *to, const seq_vm *from, const seq_interned *spare)
 {
     for (uint32_t i = 0; i < to->strings.count || i < from->strings.count; i++) {
@@ -150,50 +105,28 @@ static void strings_fill(seq_vm *to, const seq_vm *from, const seq_interned *spa
     to->strings.count = from->strings.count;
 }
 
-static void track_fill(seq_track *to, const seq_track *from)
-{
-    uint32_t shelves = to->used | from->used;
-    memcpy(to, from, offsetof(seq_track, shelves));
-    for (; shelves; shelves &= shelves - 1) {
-        seq_shelf *shelf = &to->shelves[seq_lowest_bit(shelves)];
-        const seq_shelf *model = &from->shelves[seq_lowest_bit(shelves)];
-        array_fill(&shelf->rows.raw, &model->rows.raw, sizeof(seq_row));
-        shelf->lanes = model->lanes;
-        shelf->hole = model->hole;
-    }
-}
-
 static void state_fill(seq_vm *to, const seq_vm *from, const seq_interned *spare)
 {
-    tracks_cut(to, from->motion.tracks.count);
-    for (uint32_t t = 0; t < from->motion.tracks.count; t++)
-        track_fill(&to->motion.tracks.at[t], &from->motion.tracks.at[t]);
+    seq_motion_copy(&to->motion, &from->motion);
     strings_fill(to, from, spare);
     seq_vm kept = *to;
     memcpy(to, from, offsetof(seq_vm, own));
-    to->motion.memory = kept.motion.memory;
-    to->motion.kernel = kept.motion.kernel;
-    to->motion.tracks = kept.motion.tracks;
+    to->motion = kept.motion;
     to->strings.raw = kept.strings.raw;
     for (size_t i = 0; i < SEQ_COUNT(plain_arrays); i++) {
         seq_raw_array *array = array_in(to, plain_arrays[i]);
         *array = *array_in(&kept, plain_arrays[i]);
-        array_fill(array, array_in(from, plain_arrays[i]), plain_arrays[i].item_size);
+        seq_raw_fill(array, array_in(from, plain_arrays[i]), plain_arrays[i].item_size);
     }
-    /* What the host last saw of this VM is no guide to what it now holds. */
-    to->motion.all_touched = true;
     to->own.changed_is_known = false;
 }
 
 seq_status seq_vm_copy_state(seq_vm *to, const seq_vm *from)
 {
-    uint32_t tracks = to->motion.tracks.count;
     spare_strings spare = {0};
     bool room = arrays_match(to, from) && strings_match(to, from, &spare);
     if (room)
         state_fill(to, from, spare.at);
-    else
-        tracks_cut(to, tracks);
     for (uint32_t i = 0; !room && i < spare.count; i++)
         text_free(to, &spare.at[i]);
     seq_array_free(SEQ_MEMORY(to), spare);

@@ -3,6 +3,8 @@
  * Each channel keeps its timers in its own time, so a pause or a time scale touches none. */
 #include "vm/vm.h"
 
+#include "motion/plain.h"
+
 /* ---- The channels, as a heap by when they next need attention ---- */
 
 SEQ_APART static void channel_sift(seq_vm *vm, uint32_t channel, seq_time when)
@@ -41,7 +43,7 @@ SEQ_INLINE seq_time unskippable_bound(const seq_vm *vm, const seq_channel_record
 SEQ_INLINE void channel_expect(seq_vm *vm, uint32_t channel, seq_time due)
 {
     vm->channels.at[channel].next_due = due;
-    channel_move_to(vm, channel, seq_clock_when(&vm->motion.tracks.at[channel].clock, due));
+    channel_move_to(vm, channel, seq_clock_due(&vm->motion, channel, due));
 }
 
 /* So that a channel whose timers were all cancelled has nothing due. */
@@ -121,7 +123,7 @@ SEQ_INLINE void prefetch_work(const seq_vm *vm, uint32_t index)
 {
     const seq_task *task = seq_task_at(vm, index);
     if (task->wait == SEQ_WAIT_ACTION || task->wait == SEQ_WAIT_ACTION_DELAY)
-        seq_action_prefetch(&vm->motion, index);
+        seq_action_prefetch(&vm->motion, task->action);
     if (task->cleanups)
         SEQ_PREFETCH(&vm->cleanups.at[task->cleanups]);
     SEQ_PREFETCH(seq_frame_at(vm, task->frame));
@@ -231,7 +233,7 @@ SEQ_INLINE void land_rung(seq_vm *vm)
         uint32_t task = vm->agenda.at[i].index;
         if (seq_task_at(vm, task)->wait != SEQ_WAIT_ACTION)
             continue;
-        if (SEQ_UNLIKELY(seq_action_is_bent(&vm->motion, task)))
+        if (SEQ_UNLIKELY(seq_action_lands_last(&vm->motion, seq_task_at(vm, task)->action)))
             any_bent = true;
         else
             seq_act_end(vm, task, SEQ_DONE);
@@ -244,11 +246,7 @@ SEQ_INLINE void land_rung(seq_vm *vm)
 SEQ_INLINE void channel_ring(seq_vm *vm, uint32_t channel)
 {
     seq_channel_record *queue = &vm->channels.at[channel];
-    seq_clock *clock = &vm->motion.tracks.at[channel].clock;
-    if (clock->pinned_now != vm->motion.now || clock->pinned_reading < queue->next_due) {
-        clock->pinned_now = vm->motion.now;
-        clock->pinned_reading = queue->next_due;
-    }
+    seq_clock_pin(&vm->motion, channel, queue->next_due);
     timers_ring(vm, channel, &queue->timers, queue->next_due);
     if (SEQ_UNLIKELY(queue->unskippable.count))
         timers_ring(vm, channel, &queue->unskippable, queue->next_due - queue->leapt);
@@ -330,21 +328,13 @@ seq_status seq_leap(seq_vm *vm)
             queue->leapt += due - reading;
             reading = due;
         }
-        seq_clock_set(&vm->motion.tracks.at[channel].clock, vm->motion.now, reading, queue->scale);
+        seq_clock_leap(&vm->motion, channel, reading);
         timers_ring(vm, channel, &queue->timers, due);
         seq_channel_reschedule(vm, channel);
         land_rung(vm);
         break;
     }
     return SEQ_OK;
-}
-
-SEQ_INLINE void move_time(seq_vm *vm, seq_time to)
-{
-    if (to > vm->motion.now) {
-        vm->motion.now = to;
-        seq_motion_begin_instant(&vm->motion);
-    }
 }
 
 seq_status seq_advance(seq_vm *vm, seq_time until)
@@ -354,9 +344,9 @@ seq_status seq_advance(seq_vm *vm, seq_time until)
         seq_time when = vm->channels.at[vm->due_channels.at[0]].when;
         if (when > until)
             break;
-        move_time(vm, when);
+        seq_motion_advance(&vm->motion, when);
         SEQ_TRY(ring_due(vm));
     }
-    move_time(vm, until);
+    seq_motion_advance(&vm->motion, until);
     return SEQ_OK;
 }

@@ -10,27 +10,27 @@ SEQ_HOT seq_status seq_act_reserve(seq_vm *vm, const seq_order *order)
 
 SEQ_APART void seq_act_end(seq_vm *vm, uint32_t task, seq_outcome outcome)
 {
-    bool replaced = seq_action_end(&vm->motion, task, outcome == SEQ_DONE);
+    bool replaced = seq_action_end(&vm->motion, seq_task_at(vm, task)->action, outcome == SEQ_DONE);
     seq_wait_ends(vm, task, replaced && outcome == SEQ_DONE ? SEQ_REPLACED : outcome);
 }
 
-SEQ_INLINE void act_prepare(seq_vm *vm, uint32_t task, const seq_order *order)
+SEQ_INLINE void act_attach(seq_vm *vm, uint32_t task, uint32_t action)
 {
-    if (!order->from_parts)
-        return;
-    seq_action_prepare(&vm->motion, order);
-    if (seq_is_traced(vm))
-        seq_trace_assignment(vm, task, order->object, order->property);
+    seq_task_at(vm, task)->action = action;
+    *seq_action_waiter(&vm->motion, action) = task;
 }
 
 static seq_status act_begin(seq_vm *vm, uint32_t task, seq_order *order, bool was_delayed)
 {
-    if ((order->speed != 0 || order->bend) && !seq_action_measure(&vm->motion, order))
+    if (!seq_action_measure(&vm->motion, order))
         return seq_refuse_duration(vm);
-    act_prepare(vm, task, order);
-    seq_time duration = order->yoyo ? 2 * order->duration : order->duration;
+    if (seq_action_assign_from(&vm->motion, order) && seq_is_traced(vm))
+        seq_trace_assignment(vm, task, order->object, order->property);
+    seq_time duration = seq_order_span(order);
     uint32_t channel = order->clock;
-    seq_action_begin(&vm->motion, task, order, was_delayed);
+    act_attach(
+        vm, task,
+        seq_action_begin(&vm->motion, was_delayed ? seq_task_at(vm, task)->action : 0, order));
     seq_wait_begins(vm, task, SEQ_WAIT_ACTION);
     if (duration)
         seq_timer_set(vm, task, channel, duration, seq_task_timer_class(vm, task));
@@ -47,8 +47,9 @@ SEQ_APART seq_status seq_act(seq_vm *vm, uint32_t task, seq_order *order)
         if (!order->delay) {
             status = act_begin(vm, task, order, false);
         } else {
-            act_prepare(vm, task, order);
-            seq_action_delay(&vm->motion, task, order);
+            if (seq_action_assign_early(&vm->motion, order) && seq_is_traced(vm))
+                seq_trace_assignment(vm, task, order->object, order->property);
+            act_attach(vm, task, seq_action_delay(&vm->motion, order));
             seq_task_at(vm, task)->wait = SEQ_WAIT_ACTION_DELAY;
             seq_timer_set(vm, task, order->clock, order->delay, seq_task_timer_class(vm, task));
             if (seq_is_traced(vm))
@@ -56,14 +57,13 @@ SEQ_APART seq_status seq_act(seq_vm *vm, uint32_t task, seq_order *order)
         }
     }
     if (status != SEQ_OK)
-        seq_bend_free(&vm->motion, order->bend);
+        seq_order_discard(&vm->motion, order);
     return status;
 }
 
 seq_status seq_act_after_delay(seq_vm *vm, uint32_t task)
 {
-    seq_order order = *seq_action_wake(&vm->motion, task);
-    order.delay = 0;
+    seq_order order = seq_action_wake(&vm->motion, seq_task_at(vm, task)->action);
     SEQ_TRY(seq_act_reserve(vm, &order));
     return act_begin(vm, task, &order, true);
 }
@@ -71,7 +71,7 @@ seq_status seq_act_after_delay(seq_vm *vm, uint32_t task)
 SEQ_HOT void seq_sleep(seq_vm *vm, uint32_t task, seq_time duration)
 {
     uint32_t channel = seq_task_channel(vm, task);
-    vm->motion.actions.at[task].spare = duration;
+    seq_task_at(vm, task)->sleep = duration;
     if (duration)
         seq_timer_set(vm, task, channel, duration, seq_task_timer_class(vm, task));
 }

@@ -9,7 +9,7 @@ static bool channel_add(seq_vm *vm)
     uint32_t channel = vm->channels.count;
     if (!seq_array_reserve(memory, vm->channels, 1U) ||
         !seq_array_reserve(memory, vm->due_channels, 1U) ||
-        !seq_slab_reserve(memory, vm->contexts, 1U) || !seq_track_add(&vm->motion))
+        !seq_slab_reserve(memory, vm->contexts, 1U) || !seq_clock_add(&vm->motion, &channel))
         return false;
     uint32_t context = seq_context_make(vm, channel, 1, 0);
     vm->contexts.at[context].users = 1;
@@ -46,7 +46,8 @@ seq_status seq_channel_make(seq_vm *vm, seq_label label, uint32_t *made)
     queue->leapt = queue->fading_until = 0;
     queue->timers.cursor = queue->unskippable.cursor = 0;
     queue->dead = queue->free = false;
-    seq_clock_set(&vm->motion.tracks.at[channel].clock, vm->motion.now, 0, 1);
+    seq_clock_free(&vm->motion, channel);
+    seq_clock_add(&vm->motion, &channel);
     *made = channel;
     return SEQ_OK;
 }
@@ -213,12 +214,11 @@ seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool
     if (!paused && !seq_held_release(vm, channel))
         return SEQ_ERR_MEMORY;
     seq_channel_record *queue = &vm->channels.at[channel];
-    seq_clock *clock = &vm->motion.tracks.at[channel].clock;
     queue->scale = scale;
     queue->paused = paused;
     /* Anchoring rounds, so a host that sets the same pace each frame must not cause it. */
-    if (clock->pace != (paused ? 0 : scale)) {
-        seq_clock_set(clock, vm->motion.now, seq_reading(&vm->motion, channel), paused ? 0 : scale);
+    if (seq_clock_pace(&vm->motion, channel) != (paused ? 0 : scale)) {
+        seq_clock_set_pace(&vm->motion, channel, paused ? 0 : scale);
         seq_channel_reschedule(vm, channel);
     }
     return SEQ_OK;

@@ -61,7 +61,7 @@ void seq_cleanup_undo(seq_vm *vm, uint32_t task)
         seq_machine_free(vm, index);
         break;
     case SEQ_CLEANUP_ORDER:
-        seq_bend_free(&vm->motion, seq_store_at(vm->store, seq_queued_order, index)->order.bend);
+        seq_order_discard(&vm->motion, &seq_store_at(vm->store, seq_queued_order, index)->order);
         seq_store_free(&vm->store, index, SEQ_WORDS(sizeof(seq_queued_order)));
         break;
     case SEQ_CLEANUP_WALK:

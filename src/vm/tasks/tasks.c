@@ -26,9 +26,7 @@ seq_status seq_tasks_grow(seq_vm *vm)
     if (vm->tasks.live >= vm->limits.tasks)
         return seq_refuse(vm, SEQ_ERR_LIMIT, "there are too many tasks; the limit is %u",
                           vm->limits.tasks);
-    if (!seq_slab_reserve(SEQ_MEMORY(vm), vm->tasks, 1U) ||
-        !seq_array_reserve(SEQ_MEMORY(vm), vm->motion.actions,
-                           vm->tasks.capacity - vm->motion.actions.count))
+    if (!seq_slab_reserve(SEQ_MEMORY(vm), vm->tasks, 1U))
         return SEQ_ERR_MEMORY;
     return SEQ_OK;
 }
@@ -39,7 +37,6 @@ SEQ_HOT uint32_t seq_task_make(seq_vm *vm, seq_task_kind kind, uint32_t context)
     seq_task *task = seq_task_at(vm, index);
     seq_task_prefetch(vm, task->prev);
     *task = (seq_task){.generation = task->generation, .context = context, .kind = (uint8_t)kind};
-    vm->motion.actions.count = vm->tasks.count;
     vm->contexts.at[context].users++;
     vm->contexts.at[root].users += root != context;
     return index;
@@ -100,7 +97,7 @@ SEQ_HOT seq_status seq_task_start(seq_vm *vm, seq_task_kind kind, uint32_t paren
     task->frame = frame;
     task->pc = code->start;
     if (!shares) {
-        seq_frame around = {.routine = index & SEQ_MAX_PLACE}, *own = seq_frame_at(vm, frame);
+        seq_frame around = {.routine = index & SEQ_MAX_INDEX}, *own = seq_frame_at(vm, frame);
         if (parent && kind != SEQ_TASK_CALL)
             around = *seq_frame_at(vm, above->frame);
         own->routine = around.routine;

@@ -64,8 +64,8 @@ seq_activity seq_describe_task(const seq_vm *vm, uint32_t task_index, uint32_t s
     return activity;
 }
 
-void seq_describe_order(const seq_vm *vm, uint32_t task, const seq_order *order,
-                        seq_activity *activity)
+static void describe_view(const seq_vm *vm, uint32_t task, const seq_action_view *order,
+                          seq_activity *activity)
 {
     if (seq_task_has_code(seq_task_at(vm, task)))
         activity->what =
@@ -75,25 +75,24 @@ void seq_describe_order(const seq_vm *vm, uint32_t task, const seq_order *order,
             order->property < SEQ_PROPERTY_COUNT ? (seq_what)order->property : SEQ_WHAT_TWEEN;
     activity->object = seq_object_id(vm, order->object);
     activity->property = (seq_property)seq_salted(vm, order->property, SEQ_PROPERTY_COUNT);
-    activity->ease =
-        (seq_ease)seq_salted(vm, seq_curve_find(&vm->motion, order->easing), SEQ_EASE_COUNT);
+    activity->ease = (seq_ease)seq_salted(vm, order->curve, SEQ_EASE_COUNT);
     activity->yoyo = order->yoyo;
+}
+
+void seq_describe_order(const seq_vm *vm, uint32_t task, const seq_order *order,
+                        seq_activity *activity)
+{
+    seq_action_view view = seq_order_describe(&vm->motion, order);
+    describe_view(vm, task, &view, activity);
 }
 
 static void describe_action(const seq_vm *vm, uint32_t task, seq_activity *activity)
 {
-    const seq_action *action = &vm->motion.actions.at[task];
-    if (action->at.stage == SEQ_STAGE_DELAYED) {
-        seq_describe_order(vm, task, &vm->motion.orders.at[action->at.place], activity);
-        activity->outcome = SEQ_QUEUED;
-        return;
-    }
-    seq_order order = {.object = action->object,
-                       .property = action->property,
-                       .easing = seq_action_layer(&vm->motion, task).easing,
-                       .yoyo = action->at.yoyo};
-    seq_describe_order(vm, task, &order, activity);
-    activity->outcome = action->at.lost ? SEQ_REPLACED : SEQ_RUNNING;
+    seq_action_view view = seq_action_describe(&vm->motion, seq_task_at(vm, task)->action);
+    describe_view(vm, task, &view, activity);
+    activity->outcome = view.is_delayed     ? SEQ_QUEUED
+                        : view.was_replaced ? SEQ_REPLACED
+                                            : SEQ_RUNNING;
 }
 
 bool seq_describe_wait(const seq_vm *vm, uint32_t index, seq_activity *activity)

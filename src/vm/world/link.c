@@ -39,9 +39,8 @@ static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32
                      : seq_type_slots(type) == 2 ? SEQ_XYZ
                                                  : 0;
     if (!seq_array_reserve(SEQ_MEMORY(vm), vm->properties, 1U) ||
-        !seq_column_add(&vm->motion, parts, type == SEQ_TYPE_COLOR))
+        !seq_column_add(&vm->motion, parts, type == SEQ_TYPE_COLOR, link))
         return SEQ_ERR_MEMORY;
-    *link = vm->properties.count;
     vm->properties.at[vm->properties.count++] = (seq_property_record){name, type};
     name_as(vm, name, SEQ_NS_PROPERTY, *link + 1);
     return SEQ_OK;

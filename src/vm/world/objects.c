@@ -40,17 +40,16 @@ uint32_t seq_object_make(seq_vm *vm, seq_label label)
     return object;
 }
 
-static bool halt_reserve(seq_vm *vm, uint32_t object)
+static bool halt_reserve(seq_vm *vm, uint32_t object, const uint32_t **actions, uint32_t *count)
 {
-    uint32_t first = seq_object_row(&vm->motion, object)[SEQ_OBJECT_ACTIONS], count = 0;
-    for (uint32_t a = first; a; a = seq_ring_after(vm->motion.actions.at, first, a, next))
-        count++;
-    return seq_worklist_reserve(vm, &vm->agenda, 2 * (size_t)count);
+    return seq_object_actions(&vm->motion, object, actions, count) &&
+           seq_worklist_reserve(vm, &vm->agenda, 2 * (size_t)*count);
 }
 
-static void halt_actions(seq_vm *vm, uint32_t object, seq_outcome outcome)
+static void halt_actions(seq_vm *vm, const uint32_t *actions, uint32_t count, seq_outcome outcome)
 {
-    for (uint32_t task; (task = seq_object_row(&vm->motion, object)[SEQ_OBJECT_ACTIONS]);) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t task = *seq_action_waiter(&vm->motion, actions[i]);
         seq_timer_cancel(vm, task);
         seq_act_end(vm, task, outcome);
         if (!seq_task_has_code(seq_task_at(vm, task))) {
@@ -65,9 +64,11 @@ static void halt_actions(seq_vm *vm, uint32_t object, seq_outcome outcome)
 
 seq_status seq_object_halt(seq_vm *vm, uint32_t object, seq_outcome outcome)
 {
-    if (!halt_reserve(vm, object))
+    const uint32_t *actions;
+    uint32_t count;
+    if (!halt_reserve(vm, object, &actions, &count))
         return SEQ_ERR_MEMORY;
-    halt_actions(vm, object, outcome);
+    halt_actions(vm, actions, count, outcome);
     return SEQ_OK;
 }
 
@@ -91,7 +92,9 @@ void seq_object_forget(seq_vm *vm, uint32_t object)
 
 seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
 {
-    if (!halt_reserve(vm, object))
+    const uint32_t *actions;
+    uint32_t count;
+    if (!halt_reserve(vm, object, &actions, &count))
         return SEQ_ERR_MEMORY;
     if (seq_is_traced(vm)) {
         char name[128];
@@ -101,7 +104,7 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
                        (seq_activity){.what = SEQ_WHAT_DESTROY, .text = name, .object = id});
     }
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
-    halt_actions(vm, object, SEQ_DROPPED);
+    halt_actions(vm, actions, count, SEQ_DROPPED);
     seq_object_bury(&vm->motion, object, last);
     vm->own.changed_is_known = false;
     vm->live_objects--;

@@ -32,12 +32,11 @@ SEQ_HOT seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_or
     order->object = clauses->object;
     order->property = clauses->property;
     order->clock = clauses->channel;
-    order->bend = 0;
+    order->shape = 0;
     order->blend = clauses->by ? column->by : column->to;
     order->parts = (uint8_t)clauses->parts;
     order->from_parts = (uint8_t)clauses->from_parts;
     order->lost = 0;
-    order->straight = false;
     order->yoyo = clauses->yoyo;
 
     SEQ_TRY(seq_scale_check(vm, clauses->timescale));
@@ -53,6 +52,14 @@ SEQ_HOT seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_or
         SEQ_TRY(seq_cell_check(vm, clauses->property, &clauses->from));
         order->from = seq_motion_absolute(m, clauses->property, clauses->from);
     }
+    if (order->blend != SEQ_BLEND_SLERP || !clauses->from_parts)
+        return SEQ_OK;
+    int differences = 0;
+    for (int i = 0; i < 3; i++)
+        differences += clauses->from.parts[i] != clauses->goal.parts[i];
+    seq_bend angles = {.kind = SEQ_BEND_ANGLES, .point = clauses->from, .arc = clauses->goal};
+    if (differences == 1 && !(order->shape = seq_bend_create(&vm->motion, &angles)))
+        return SEQ_ERR_MEMORY;
     return SEQ_OK;
 }
 
@@ -68,6 +75,7 @@ seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl
                      .self = order->object,
                      .given = order->parts,
                      .via_count = curl->via_count};
+    seq_order_discard(&vm->motion, order);
     SEQ_TRY(seq_cell_check(vm, order->property, &curl->arc));
     SEQ_TRY(seq_cell_check(vm, order->property, &curl->point));
     if (curl->follows && !bend.target) {
@@ -82,10 +90,10 @@ seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl
             return seq_refuse(vm, SEQ_ERR_RANGE, "the number after '%s' must be finite and above 0",
                               curl->kind == SEQ_BEND_SHAKE ? "shake" : "punch");
     }
-    if (!(order->bend = seq_bend_create(&vm->motion, &bend)))
+    if (!(order->shape = seq_bend_create(&vm->motion, &bend)))
         return SEQ_ERR_MEMORY;
     if (curl->kind == SEQ_BEND_SHAKE)
-        vm->motion.bends.at[order->bend].seed =
+        vm->motion.bends.at[order->shape].seed =
             seq_random_next(&vm->channels.at[order->clock].random);
     for (uint32_t i = 0; i < 3; i++)
         if (curl->arc.parts[i] != 0)
@@ -96,9 +104,9 @@ seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl
 
 seq_status seq_order_check_via(seq_vm *vm, seq_order *order)
 {
-    for (uint32_t i = 0; i < vm->motion.bends.at[order->bend].via_count; i++) {
-        if (seq_cell_check(vm, order->property, seq_bend_points(&vm->motion, order->bend) + i)) {
-            seq_bend_free(&vm->motion, order->bend);
+    for (uint32_t i = 0; i < vm->motion.bends.at[order->shape].via_count; i++) {
+        if (seq_cell_check(vm, order->property, seq_bend_points(&vm->motion, order->shape) + i)) {
+            seq_bend_free(&vm->motion, order->shape);
             return SEQ_ERR_RANGE;
         }
     }

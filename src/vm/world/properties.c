@@ -28,6 +28,8 @@ void seq_property_read(seq_vm *vm, uint32_t object, uint32_t property, seq_slot 
     seq_type type = vm->properties.at[property].type;
     if (property == SEQ_ROTATION)
         seq_slot_set_vector(value, seq_rotation_to_euler(cell));
+    else if (seq_column_is_precise(&vm->motion, property))
+        value->number = seq_cell_number(cell);
     else if (type == SEQ_TYPE_NUMBER)
         value->number = cell.parts[0];
     else if (seq_type_slots(type) == 2)

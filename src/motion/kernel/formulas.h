@@ -27,7 +27,8 @@ WIDE REALS W(look_up)(const float *entries, WORDS table, const uint32_t *entry, 
 /* The nearest whole number to x, for |x| up to 2^22; its low bits are those of the sum's. */
 #define ROUNDER 12582912.0F
 
-/* steps(n). Floats find the nearest step, and close to it whole numbers tell which side this is. */
+/* How many steps of steps(n) have been taken. Floats find the nearest step, and close to it whole
+ * numbers tell which side this is. */
 WIDE REALS W(stair)(WORDS steps, REALS progress, WORDS elapsed_low, WORDS duration_low)
 {
     REALS count = W(to_reals)((INTS)steps);
@@ -38,7 +39,7 @@ WIDE REALS W(stair)(WORDS steps, REALS progress, WORDS elapsed_low, WORDS durati
     off = W(pick)(close, W(to_reals)((INTS)exact), off);
     REALS up = nearest - W(pick)(W(less)(off, W(all)(0)), W(all)(1), W(all)(0));
     REALS down = nearest + W(pick)(W(less)(W(all)(0), off), W(all)(1), W(all)(0));
-    return W(min)(up, count + count - down) / count;
+    return W(min)(up, count + count - down);
 }
 
 /* Two roundings on purpose: a fused step would differ between processors. */
@@ -50,6 +51,30 @@ WIDE REALS W(blend)(seq_blend blend, REALS below, REALS goal, REALS eased)
         goal = below * goal;
     REALS value = below + (goal - below) * eased;
     return blend == SEQ_BLEND_CLAMPED ? W(min)(W(max)(value, W(all)(0)), W(all)(1)) : value;
+}
+
+/* The same after `taken` of `count` steps. The products are exact in doubles, so the result is
+ * rounded once, and a whole number comes out whole. */
+WIDE REALS W(blend_steps)(seq_blend blend, REALS below, REALS goal, REALS taken, REALS count)
+{
+    DOUBLES halves[HALVES];
+    REALS kept = blend == SEQ_BLEND_ADD ? count : count - taken;
+    if (blend == SEQ_BLEND_MULTIPLY)
+        goal = below * goal;
+    SEQ_UNROLLED
+    for (int h = 0; h < HALVES; h++)
+        halves[h] =
+            (W(widen)(below, h) * W(widen)(kept, h) + W(widen)(goal, h) * W(widen)(taken, h)) *
+            (1.0 / W(widen)(count, h));
+    return W(narrow)(halves) + 0.0F;
+}
+
+/* Moves a precise value by `share` of its way, or if `stepped`, by `share` of `count` steps. */
+WIDE DOUBLES W(blend_precise)(seq_blend blend, DOUBLES below, DOUBLES goal, DOUBLES share,
+                              bool stepped, DOUBLES count)
+{
+    DOUBLES way = (blend == SEQ_BLEND_PRECISE_ADD ? goal : goal - below) * share;
+    return below + (stepped ? way / count : way);
 }
 
 #if SEQ_LANES <= 4

@@ -5,11 +5,15 @@
 typedef float REALS;
 typedef int32_t INTS;
 typedef uint32_t WORDS;
+typedef double DOUBLES;
+typedef uint64_t LONGS;
 #else
 typedef float REALS __attribute__((vector_size(4 * SEQ_LANES)));
 typedef int32_t INTS __attribute__((vector_size(4 * SEQ_LANES)));
 typedef uint32_t WORDS __attribute__((vector_size(4 * SEQ_LANES)));
-typedef double W(pairs) __attribute__((vector_size(4 * SEQ_LANES)));
+/* A vector of these has half as many lanes. */
+typedef double DOUBLES __attribute__((vector_size(4 * SEQ_LANES)));
+typedef uint64_t LONGS __attribute__((vector_size(4 * SEQ_LANES)));
 #endif
 
 WIDE REALS W(reals_at)(const float *at)
@@ -119,12 +123,27 @@ WIDE REALS W(max)(REALS a, REALS b)
 
 WIDE REALS W(root)(REALS squares)
 {
-#ifdef X86
+#if SEQ_LANES > 1 && SEQ_HAS_VECTOR_SQRT
+    return __builtin_elementwise_sqrt(squares);
+#elif defined(X86)
     return X86(sqrtps)(squares);
 #elif SEQ_LANES == 1
     return sqrtf(squares);
 #else
     return (REALS){sqrtf(squares[0]), sqrtf(squares[1]), sqrtf(squares[2]), sqrtf(squares[3])};
+#endif
+}
+
+WIDE DOUBLES W(root_doubles)(DOUBLES squares)
+{
+#if SEQ_LANES > 1 && SEQ_HAS_VECTOR_SQRT
+    return __builtin_elementwise_sqrt(squares);
+#elif defined(X86)
+    return X86(sqrtpd)(squares);
+#elif SEQ_LANES == 1
+    return sqrt(squares);
+#else
+    return (DOUBLES){sqrt(squares[0]), sqrt(squares[1])};
 #endif
 }
 
@@ -160,16 +179,26 @@ WIDE void W(neighbours)(const float *entries, const uint32_t *at, REALS *first, 
 #else
 #define PAIR(lane) seq_float_pair(entries + at[lane])
 #if SEQ_LANES == 8
-    W(pairs)
-    low = {PAIR(0), PAIR(1), PAIR(4), PAIR(5)}, high = {PAIR(2), PAIR(3), PAIR(6), PAIR(7)};
+    DOUBLES low = {PAIR(0), PAIR(1), PAIR(4), PAIR(5)}, high = {PAIR(2), PAIR(3), PAIR(6), PAIR(7)};
 #else
-    W(pairs) low = {PAIR(0), PAIR(1)}, high = {PAIR(2), PAIR(3)};
+    DOUBLES low = {PAIR(0), PAIR(1)}, high = {PAIR(2), PAIR(3)};
 #endif
 #undef PAIR
     *first = FOURS((REALS)low, (REALS)high, 0, 2, 4, 6);
     *second = FOURS((REALS)low, (REALS)high, 1, 3, 5, 7);
 #endif
 }
+
+#if SEQ_LANES == 8
+WIDE REALS W(join_fours)(wide_reals4 low, wide_reals4 high)
+{
+#ifdef __clang__
+    return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    return __builtin_ia32_vinsertf128_ps256(__builtin_ia32_ps256_ps(low), high, 1);
+#endif
+}
+#endif
 
 #if SEQ_LANES > 1
 WIDE void W(store_cells)(seq_cell *cells, const uint32_t *at, REALS turned)
@@ -185,20 +214,53 @@ WIDE void W(store_cells)(seq_cell *cells, const uint32_t *at, REALS turned)
 }
 #endif
 
+#if SEQ_LANES > 1
+/* Turns four vectors of parts into four vectors of cells, or the reverse. Of eight lanes, vector i
+ * holds cells i and i + 4. */
+WIDE void W(transpose)(REALS out[4], const REALS in[4])
+{
+    REALS xy01 = FOURS(in[0], in[1], 0, 4, 1, 5), xy23 = FOURS(in[0], in[1], 2, 6, 3, 7);
+    REALS zw01 = FOURS(in[2], in[3], 0, 4, 1, 5), zw23 = FOURS(in[2], in[3], 2, 6, 3, 7);
+    out[0] = FOURS(xy01, zw01, 0, 1, 4, 5);
+    out[1] = FOURS(xy01, zw01, 2, 3, 6, 7);
+    out[2] = FOURS(xy23, zw23, 0, 1, 4, 5);
+    out[3] = FOURS(xy23, zw23, 2, 3, 6, 7);
+}
+
+WIDE REALS W(load_cells)(const seq_cell *cells, const uint32_t *at)
+{
+#if SEQ_LANES == 8
+    return W(join_fours)(cells[at[0]].parts, cells[at[4]].parts);
+#else
+    return cells[at[0]].parts;
+#endif
+}
+#endif
+
+/* Reads the four parts of each lane's cell. */
+WIDE void W(gather)(const seq_cell *cells, const uint32_t *at, REALS parts[4])
+{
+#if SEQ_LANES == 1
+    memcpy(parts, &cells[*at], sizeof *cells);
+#else
+    REALS loaded[4] = {W(load_cells)(cells, at), W(load_cells)(cells, at + 1),
+                       W(load_cells)(cells, at + 2), W(load_cells)(cells, at + 3)};
+    W(transpose)(parts, loaded);
+#endif
+}
+
 /* Writes each lane's four parts to its cell. */
 WIDE void W(scatter)(seq_cell *cells, const uint32_t *at, const REALS parts[4])
 {
 #if SEQ_LANES == 1
     cells[*at] = (seq_cell){.parts = {parts[0], parts[1], parts[2], parts[3]}};
 #else
-    REALS xy01 = FOURS(parts[0], parts[1], 0, 4, 1, 5),
-          xy23 = FOURS(parts[0], parts[1], 2, 6, 3, 7);
-    REALS zw01 = FOURS(parts[2], parts[3], 0, 4, 1, 5),
-          zw23 = FOURS(parts[2], parts[3], 2, 6, 3, 7);
-    W(store_cells)(cells, at, FOURS(xy01, zw01, 0, 1, 4, 5));
-    W(store_cells)(cells, at + 1, FOURS(xy01, zw01, 2, 3, 6, 7));
-    W(store_cells)(cells, at + 2, FOURS(xy23, zw23, 0, 1, 4, 5));
-    W(store_cells)(cells, at + 3, FOURS(xy23, zw23, 2, 3, 6, 7));
+    REALS turned[4];
+    W(transpose)(turned, parts);
+    W(store_cells)(cells, at, turned[0]);
+    W(store_cells)(cells, at + 1, turned[1]);
+    W(store_cells)(cells, at + 2, turned[2]);
+    W(store_cells)(cells, at + 3, turned[3]);
 #endif
 }
 

@@ -1,0 +1,102 @@
+/* Actions in their delay: what they lose meanwhile, and where their `from` is assigned early. */
+#include "motion/internal.h"
+
+/* The parts that a delayed order would move or assign, and that were taken over since. */
+static uint32_t delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
+                                 const seq_order *order)
+{
+    const uint64_t *taken = seq_order_wobbles(m, order) ? waiting->assigned : waiting->taken;
+    uint32_t lost = 0;
+    for (uint32_t i = 0; i < 3; i++)
+        lost |= (uint32_t)(taken[i] > order->reached) << i;
+    return lost & (order->parts | order->from_parts);
+}
+
+/* Of the `wanted` parts, those that some action other than a wobble is waiting to move. */
+static uint32_t awaited_parts(seq_motion *m, const seq_waiting *waiting, uint32_t wanted)
+{
+    uint32_t awaited = 0;
+    for (uint32_t d = seq_ring_last(m->delayed.at, waiting->first, prev); d && wanted;
+         d = seq_ring_before(m->delayed.at, waiting->first, d, prev)) {
+        const seq_order *order = &m->delayed.at[d].order;
+        m->work++;
+        if (seq_order_wobbles(m, order))
+            continue;
+        /* If the latest has lost a part, so have all the earlier ones. */
+        uint32_t parts = (order->parts | order->from_parts) & wanted;
+        awaited |= parts & ~delay_lost_parts(m, waiting, order);
+        wanted &= ~parts;
+    }
+    return awaited;
+}
+
+/* Of the `wanted` parts, those that no action but a wobble is moving or waiting to move. */
+static uint32_t idle_parts(seq_motion *m, uint32_t object, uint32_t property, uint32_t wanted)
+{
+    uint32_t index = seq_stack_of(m, object, property);
+    const seq_stack *stack = index ? &m->stacks.at[index] : NULL;
+    uint32_t lone = stack ? stack->lone : *seq_mover(m, object, property);
+    seq_cell below;
+    if (lone && !m->actions.at[lone].yoyo)
+        wanted &= ~(uint32_t)seq_lane_read(m, lone, &below).parts;
+    if (!stack)
+        return wanted;
+    for (uint32_t l = stack->layers; l && wanted;
+         l = seq_ring_after(m->layers.at, stack->layers, l, next), m->work++)
+        if (m->layers.at[l].action && !m->layers.at[l].wobbles)
+            wanted &= ~(uint32_t)m->layers.at[l].parts;
+    return stack->waiting ? wanted & ~awaited_parts(m, &m->waitings.at[stack->waiting], wanted)
+                          : wanted;
+}
+
+bool seq_action_assign_early(seq_motion *m, const seq_order *order)
+{
+    uint32_t parts =
+        order->from_parts ? idle_parts(m, order->object, order->property, order->from_parts) : 0;
+    if (parts)
+        seq_assign_reserved(m, order->object, order->property,
+                            (seq_takeover){&order->from, order->reached, parts, false});
+    return parts;
+}
+
+uint32_t seq_action_delay(seq_motion *m, const seq_order *order)
+{
+    uint32_t action = seq_slab_take(m->actions), kept = seq_slab_take(m->delayed);
+    m->actions.at[action] = (seq_action){.serial = m->serial++,
+                                         .object = order->object,
+                                         .property = (uint16_t)order->property,
+                                         .index = kept & SEQ_MAX_INDEX,
+                                         .stage = SEQ_STAGE_DELAYED,
+                                         .yoyo = order->yoyo};
+    m->delayed.at[kept] = (seq_delayed){.order = *order, .action = action};
+    seq_stack *stack = &m->stacks.at[seq_stack_find(m, order->object, order->property)];
+    if (!stack->waiting) {
+        stack->waiting = seq_slab_take(m->waitings);
+        m->waitings.at[stack->waiting] = (seq_waiting){0};
+    }
+    seq_ring_add(m->delayed.at, m->waitings.at[stack->waiting].first, kept, prev, next);
+    return action;
+}
+
+seq_order seq_action_wake(seq_motion *m, uint32_t action)
+{
+    seq_order order = m->delayed.at[m->actions.at[action].index].order;
+    const seq_stack *stack = &m->stacks.at[seq_stack_of(m, order.object, order.property)];
+    order.lost = (uint8_t)delay_lost_parts(m, &m->waitings.at[stack->waiting], &order);
+    order.delay = 0;
+    return order;
+}
+
+void seq_delay_leave(seq_motion *m, const seq_action *action)
+{
+    uint32_t index = seq_stack_of(m, action->object, action->property);
+    seq_stack *stack = &m->stacks.at[index];
+    seq_waiting *waiting = &m->waitings.at[stack->waiting];
+    seq_ring_remove(m->delayed.at, waiting->first, action->index, prev, next);
+    seq_slab_give(m->delayed, action->index);
+    if (waiting->first)
+        return;
+    seq_slab_give(m->waitings, stack->waiting);
+    stack->waiting = 0;
+    seq_stack_release(m, index);
+}

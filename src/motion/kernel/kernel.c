@@ -1,0 +1,194 @@
+/* Builds the kernel for each width that this compiler has, and picks one at run time. */
+#include "motion/kernel/kernel.h"
+
+#include "base/maths.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* The kernel works through a batch in runs of this many blocks, each in two or three passes. */
+enum { KERNEL_RUN = 32 };
+
+/* What one pass over a run leaves for the next, by block and lane. */
+typedef struct kernel_run {
+    uint32_t entry[KERNEL_RUN][SEQ_BLOCK_LANES];
+    float share[KERNEL_RUN][SEQ_BLOCK_LANES];
+} kernel_run;
+
+/* Fetching ahead pays only in a batch that is too large for the nearer caches. */
+SEQ_INLINE bool kernel_fetches_ahead(const seq_batch *batch, uint32_t first)
+{
+    enum { LARGE = 2048 };
+    return batch->blocks > LARGE && first + 3 * KERNEL_RUN <= batch->blocks;
+}
+
+/* Starts to fetch the block that lies two runs ahead, and the cells of the one in the next run. */
+SEQ_INLINE void kernel_fetch(const seq_batch *batch, const seq_row *block, uint32_t rows)
+{
+    const seq_row *next = block + (size_t)KERNEL_RUN * batch->row_count;
+    const seq_row *later = next + (size_t)KERNEL_RUN * batch->row_count;
+    SEQ_UNROLLED
+    for (uint32_t row = 0; row < rows; row += 2)
+        SEQ_PREFETCH(later + row);
+    SEQ_PREFETCH(batch->cells + next[SEQ_ROW_CELL].word[0]);
+    SEQ_PREFETCH(batch->cells + next[SEQ_ROW_CELL].word[4]);
+}
+
+#ifdef __has_builtin
+#if __has_builtin(__builtin_elementwise_sqrt)
+#define SEQ_HAS_VECTOR_SQRT 1
+#endif
+#endif
+#ifndef SEQ_HAS_VECTOR_SQRT
+#define SEQ_HAS_VECTOR_SQRT 0
+#endif
+
+#define WIDE_PASTE(name, lanes) wide_##name##lanes
+#define WIDE_NAME(name, lanes) WIDE_PASTE(name, lanes)
+#define W(name) WIDE_NAME(name, SEQ_LANES)
+#define REALS W(reals)
+#define INTS W(ints)
+#define WORDS W(words)
+#define DOUBLES W(doubles)
+#define LONGS W(longs)
+#define HALVES (SEQ_LANES == 1 ? 1 : 2)
+#define WIDE TARGET SEQ_INLINE
+#define TARGET
+
+/* clang-format off */
+#define SEQ_LANES 1
+#include "motion/kernel/parts.h"
+#undef SEQ_LANES
+
+#if defined(__clang__) || __GNUC__ >= 9
+#define KERNEL_HAS_VECTORS
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (INTS){__VA_ARGS__})
+#endif
+
+SEQ_INLINE double seq_float_pair(const float *at)
+{
+    double pair;
+    memcpy(&pair, at, sizeof pair);
+    return pair;
+}
+
+#define SEQ_LANES 4
+#include "motion/kernel/parts.h"
+#undef SEQ_LANES
+
+/* On Windows, gcc does not align the stack for 32-byte vectors. */
+#if defined(__x86_64__) && !defined(_WIN32)
+#define KERNEL_HAS_AVX2
+#undef TARGET
+#define TARGET __attribute__((target("avx2")))
+#define SEQ_LANES 8
+#include "motion/kernel/parts.h"
+#undef SEQ_LANES
+#endif
+#undef SHUFFLE
+#endif
+/* clang-format on */
+
+#undef W
+#undef REALS
+#undef INTS
+#undef WORDS
+#undef DOUBLES
+#undef LONGS
+#undef HALVES
+#undef WIDE
+#undef TARGET
+
+seq_kernel *seq_kernel_choose(bool portable, bool no_avx2)
+{
+#ifdef KERNEL_HAS_AVX2
+    __builtin_cpu_init();
+    if (!portable && !no_avx2 && __builtin_cpu_supports("avx2"))
+        return wide_kernel8;
+#endif
+#ifdef KERNEL_HAS_VECTORS
+    if (!portable)
+        return wide_kernel4;
+#endif
+    (void)portable;
+    (void)no_avx2;
+    return wide_kernel1;
+}
+
+float seq_table_read(const float *entries, seq_table table, float progress)
+{
+    uint32_t entry = 0;
+    float past = wide_locate1(table, progress, &entry);
+    return wide_look_up1(entries, table, &entry, past);
+}
+
+seq_cell seq_blend_cell(seq_blend blend, uint32_t parts, seq_cell below, seq_cell goal, float eased)
+{
+#ifdef KERNEL_HAS_VECTORS
+    (void)wide_blend_cell1;
+    return wide_blend_cell4(blend, parts, below, goal, eased);
+#else
+    return wide_blend_cell1(blend, parts, below, goal, eased);
+#endif
+}
+
+seq_cell seq_blend_steps(seq_blend blend, uint32_t parts, seq_cell below, seq_cell goal,
+                         float taken, float count)
+{
+    seq_cell value = {0};
+    for (uint32_t i = 0; i < 3; i++)
+        value.parts[i] = wide_blend_steps1(blend, below.parts[i], goal.parts[i], taken, count);
+    /* Adding it to nothing keeps it finite. */
+    return seq_cell_pick(parts, seq_blend_cell(SEQ_BLEND_ADD, SEQ_XYZ, (seq_cell){0}, value, 1),
+                         below);
+}
+
+seq_cell seq_blend_precise(seq_blend blend, seq_cell below, seq_cell goal, float share, float count)
+{
+    double value = wide_blend_precise1(blend, seq_cell_number(below), seq_cell_number(goal), share,
+                                       true, count);
+    return seq_cell_from_number(value < -DBL_MAX ? -DBL_MAX : value < DBL_MAX ? value : DBL_MAX);
+}
+
+#define PARTS(cell)                                                                                \
+    {                                                                                              \
+        (cell).parts[0], (cell).parts[1], (cell).parts[2], (cell).parts[3]                         \
+    }
+
+seq_cell seq_rotation_from_euler(seq_cell degrees)
+{
+    float q[4], angles[] = PARTS(degrees);
+    for (uint32_t i = 0; i < 3; i++)
+        if (SEQ_UNLIKELY(fabsf(angles[i]) > 1e9F))
+            angles[i] = (float)fmod(angles[i], 720);
+    wide_quaternion1(q, angles);
+    return seq_cell_make(q[0], q[1], q[2], q[3]);
+}
+
+seq_arc seq_rotation_arc(seq_cell from, seq_cell to)
+{
+    float a[] = PARTS(from), b[] = PARTS(to), across[4], quarters;
+    wide_arc1(a, b, across, &quarters);
+    return (seq_arc){seq_cell_make(a[0], a[1], a[2], a[3]),
+                     seq_cell_make(across[0], across[1], across[2], across[3]), quarters};
+}
+
+seq_cell seq_blend_slerp(const seq_arc *arc, float eased)
+{
+    float q[] = PARTS(arc->from), across[] = PARTS(arc->across);
+    wide_slerp1(q, across, arc->quarters * eased);
+    return seq_cell_make(q[0], q[1], q[2], q[3]);
+}
+
+seq_cell seq_blend_spin(seq_cell below, seq_cell degrees, float eased)
+{
+    float q[] = PARTS(below), angles[] = PARTS(degrees);
+    wide_spin1(q, angles, eased);
+    return seq_cell_make(q[0], q[1], q[2], q[3]);
+}
+
+#undef PARTS

@@ -1,0 +1,244 @@
+/* The records of the motion layer. Other layers use them only through the functions of motion.h,
+ * but for seq_order, which is a value that they fill in.
+ *
+ * A property of an object is in one of three conditions. At rest, its cell is its value. With one
+ * plain action, a lane holds that action's start, goal and timing. Otherwise a layer stack holds a
+ * base value and a layer for each action. In the last two conditions the cell is only an output. */
+#ifndef SEQ_MOTION_RECORDS_H
+#define SEQ_MOTION_RECORDS_H
+
+#include "base/map.h"
+#include "base/slab.h"
+#include "base/store.h"
+#include "motion/clock.h"
+#include "motion/kernel/kernel.h"
+
+enum {
+    SEQ_MAX_INDEX = (1 << 24) - 1, /* The highest number of an action, lane, layer or clock. */
+    SEQ_MAX_COLUMNS = 1 << 14,
+};
+
+typedef SEQ_ARRAY(uint32_t) seq_indexes;
+
+/* ---- Properties and easings ---- */
+
+typedef struct seq_column_info {
+    seq_cell initial;
+    seq_blend to, by; /* They are equal where the property has no `by`. */
+    uint32_t parts;   /* There are none if it holds no numbers. */
+    bool is_free;
+} seq_column_info;
+
+/* An object's row is these words, and then the property's mover for each property: 0 at rest, an
+ * action that is in a lane, or SEQ_MOVER_STACK plus a layer stack. The generation is odd while the
+ * object lives. */
+enum { SEQ_OBJECT_GENERATION, SEQ_OBJECT_TOUCHED, SEQ_OBJECT_MOVERS };
+#define SEQ_MOVER_STACK 0x80000000U
+
+/* A curve that is ready to read. It has either a table or a number of steps. */
+typedef struct seq_easing {
+    seq_table table;
+    uint32_t steps;
+} seq_easing;
+
+typedef struct seq_custom_curve {
+    seq_easing easing;
+    seq_curve_kind kind;
+    uint32_t values, count; /* Its arguments are doubles in the store. */
+    uint64_t hash;          /* It is of the arguments, or of the table of a host's function. */
+    uint32_t same_hash;     /* The number of the next curve that has this hash. */
+    uint32_t holds;         /* While the host holds it, no sweep frees it. */
+    uint32_t next;
+    bool is_live, is_kept;
+} seq_custom_curve;
+
+/* A run of table entries that no curve uses. */
+typedef struct seq_table_gap {
+    uint32_t start, size;
+} seq_table_gap;
+
+/* ---- Clocks and lanes ---- */
+
+typedef struct seq_clock_record {
+    seq_clock time;
+    seq_time evaluated;    /* The reading that the cells show, or -1 if some lane is newer. */
+    uint32_t users;        /* How many busy groups and lanes of shared groups run on it. */
+    uint32_t tickers;      /* A ring of the tickers that run on it. */
+    uint32_t next;         /* The next free clock, plus 1. */
+    uint16_t first_group;  /* The first of its own groups, or 0 if it uses the shared ones. */
+    bool is_listed, moved; /* It is in busy_clocks; it moved in the last evaluation. */
+} seq_clock_record;
+
+/* Lanes that the kernel evaluates as one batch. A clock with many lanes has a set of groups to
+ * itself, one for each blend with tables and one with steps. All other clocks share the first set,
+ * in which each lane names its clock. */
+typedef struct seq_lane_group {
+    SEQ_ARRAY(seq_row) rows;
+    uint32_t lanes; /* How many are in use, holes included. */
+    uint32_t hole;  /* The latest hole, plus 1. */
+    uint32_t clock; /* It means nothing in a shared group. */
+    uint8_t row_count, blend, job;
+    bool is_listed; /* It is in busy_groups. */
+} seq_lane_group;
+
+enum { SEQ_GROUP_SET = 2 * SEQ_BLEND_COUNT };
+
+/* ---- Actions ---- */
+
+/* What an action is to do, as it stands when its statement is reached. */
+typedef struct seq_order {
+    seq_cell goal, from; /* Parts that are left out may have any value. */
+    seq_time delay, duration;
+    double speed, rate; /* With a speed, the duration is found when the action begins. */
+    uint64_t reached;   /* The instant. */
+    seq_easing easing;
+    uint32_t object, property, clock;
+    uint32_t shape; /* The order owns this record; a plain action has none. */
+    seq_blend blend;
+    uint8_t parts, from_parts;
+    uint8_t lost; /* The parts that were taken over in its delay. */
+    bool yoyo;
+} seq_order;
+
+typedef enum seq_stage {
+    SEQ_STAGE_FREE,
+    SEQ_STAGE_DELAYED, /* Its index names a seq_delayed. */
+    SEQ_STAGE_LANE,
+    SEQ_STAGE_LAYER,
+    SEQ_STAGE_SPENT /* It was replaced on every part, and its layer only describes it. */
+} seq_stage;
+
+/* An action, from when it is reached until it ends. */
+typedef struct seq_action {
+    uint32_t waiter, timer; /* These two belong to the user. */
+    uint32_t serial;        /* It counts the actions in the order in which they were reached. */
+    union {
+        uint32_t object;
+        uint32_t next; /* Only in a free record. */
+    };
+    uint16_t property, group;
+    unsigned index : 24, stage : 3, yoyo : 1, lost : 1;
+    unsigned is_queued : 1; /* It is a slerp whose lane is yet to be set up. */
+} seq_action;
+
+_Static_assert(sizeof(seq_action) == 24, "an action takes 24 bytes");
+
+typedef struct seq_delayed {
+    seq_order order;
+    uint32_t action;
+    uint32_t prev, next; /* Among those of its property, in the order in which they were reached. */
+} seq_delayed;
+
+/* The delayed actions of one property. Each finds out what it has lost when it wakes, by comparing
+ * the instant in which it was reached with these, part by part. */
+typedef struct seq_waiting {
+    uint64_t taken[3];    /* When the latest statement that took the part over was reached. */
+    uint64_t assigned[3]; /* The same for assignments alone, which end wobbles too. */
+    uint32_t first, next;
+} seq_waiting;
+
+typedef enum seq_bend_kind {
+    SEQ_BEND_PLAIN, /* only an arc, or homing */
+    SEQ_BEND_VIA,
+    SEQ_BEND_AROUND,
+    SEQ_BEND_SHAKE,
+    SEQ_BEND_PUNCH,
+    SEQ_BEND_FACE,
+    SEQ_BEND_FACE_FLAT,
+    SEQ_BEND_ANGLES /* from the Euler degrees in `point` to those in `arc` */
+} seq_bend_kind;
+
+/* What takes an action off the straight line. */
+typedef struct seq_bend {
+    seq_cell arc;
+    seq_cell point; /* the pivot, what is faced, or where a lost target last was */
+    seq_cell start; /* the value when it began; for facing, the position */
+    double swings;  /* of a shake or punch, in all */
+    uint64_t seed;
+    seq_bend_kind kind;
+    bool follows;    /* it aims at `target`, or at `point` once that is 0 */
+    uint32_t target; /* an object */
+    uint32_t self;   /* the object that it moves */
+    uint32_t given;  /* the parts that the goal has; an arc may add others */
+    uint32_t path, via_count, segments;
+    uint32_t sample;     /* where the path was last read */
+    float length;        /* of the path; its table has it too, but a cache miss away */
+    uint32_t prev, next; /* among those with the same target */
+} seq_bend;
+
+/* One action's effect on the value beneath it. */
+typedef struct seq_layer {
+    seq_cell goal; /* A finished layer's is neutral in the parts that it lacks. */
+    seq_time start, duration;
+    uint64_t began; /* The instant; any earlier one than the present may be given as 0. */
+    seq_easing easing;
+    uint32_t action; /* Once this is 0 the layer has finished, and its goal applies in full. */
+    uint32_t clock, shape;
+    uint32_t prev, next;
+    seq_blend blend;
+    uint8_t parts;
+    bool yoyo;
+    bool wobbles; /* It leaves nothing behind: it is a yoyo, a shake or a punch. */
+} seq_layer;
+
+/* A layer stack. It has either layers or one action in a lane, or neither. */
+typedef struct seq_stack {
+    seq_cell base; /* It means nothing while there are no layers. */
+    uint64_t lone_began;
+    uint32_t object, property;
+    uint32_t layers, spent; /* Two rings of layers, the first from the bottom up. */
+    uint32_t lone, waiting;
+
+    /* The rest is derived. */
+    seq_cell value;
+    uint64_t epoch;          /* The one in which `value` was found, or 0. */
+    uint32_t prev, next;     /* Among the stacks that have layers. */
+    uint32_t caller, cursor; /* The stack is a frame of the walk that finds its value. */
+    bool is_listed;
+} seq_stack;
+
+/* ---- The whole ---- */
+
+typedef struct seq_motion {
+    /* These belong to one VM, and are no part of a copy. */
+    seq_memory memory;
+    seq_kernel *kernel;
+
+    /* What is true. Object 0 is nobody, whose cells take what empty lanes write. */
+    seq_time now;
+    uint64_t instant;
+    uint32_t serial;         /* That of the next action. */
+    uint32_t instant_serial; /* That of the first action of this instant. */
+    uint32_t object_count;
+    SEQ_ARRAY(seq_column_info) columns;
+    SEQ_ARRAY(seq_cell) cells; /* A column of object_capacity for each property. */
+    seq_indexes rows;
+    SEQ_ARRAY(seq_clock_record) clocks;
+    SEQ_SLAB(seq_action) actions;
+    SEQ_ARRAY(seq_lane_group) groups; /* All of its capacity is initialized. */
+    SEQ_SLAB(seq_delayed) delayed;
+    SEQ_SLAB(seq_waiting) waitings;
+    SEQ_SLAB(seq_stack) stacks;
+    SEQ_SLAB(seq_layer) layers;
+    SEQ_SLAB(seq_bend) bends;
+    SEQ_SLAB(seq_custom_curve) curves;
+    seq_store store;
+
+    /* What is derived. */
+    uint64_t epoch;           /* Changing it forgets every value that was found. */
+    uint64_t evaluated_epoch; /* The one in which all cells were right, or 0. */
+    uint64_t work;            /* How many layers were walked since the user last took this. */
+    uint32_t object_capacity, row_words, step;
+    uint32_t free_columns; /* How many there are. */
+    uint32_t free_clock;   /* Plus 1. */
+    uint32_t layered;      /* A ring of the stacks that have layers. */
+    bool all_touched, all_were_touched;
+    seq_indexes touched, was_touched; /* Objects that changed, other than by a lane, by step. */
+    seq_indexes busy_clocks, busy_groups, listed_actions;
+    SEQ_ARRAY(float) entries; /* Once a curve is baked: the built-in tables, then the others. */
+    SEQ_ARRAY(seq_table_gap) gaps;
+    seq_map followers, curve_index;
+    seq_slerp_queue slerps;
+} seq_motion;
+
+#endif

@@ -1,0 +1,223 @@
+/* The overlap rules: how actions on one property stack, take over and leave their mark. */
+#include "motion/internal.h"
+#include "motion/rotation.h"
+
+bool seq_stacks_reserve(seq_motion *m)
+{
+    return m->layers.live < SEQ_MAX_INDEX - 2 && seq_slab_reserve(&m->memory, m->stacks, 1U) &&
+           seq_slab_reserve(&m->memory, m->layers, 3U);
+}
+
+uint32_t seq_stack_find(seq_motion *m, uint32_t object, uint32_t property)
+{
+    uint32_t *mover = seq_mover(m, object, property);
+    if (*mover & SEQ_MOVER_STACK)
+        return *mover & ~SEQ_MOVER_STACK;
+    uint32_t index = seq_slab_take(m->stacks);
+    m->stacks.at[index] = (seq_stack){.object = object, .property = property, .lone = *mover};
+    *mover = SEQ_MOVER_STACK | index;
+    return index;
+}
+
+static void stack_forget(seq_motion *m, uint32_t mover)
+{
+    if (mover & SEQ_MOVER_STACK)
+        m->stacks.at[mover & ~SEQ_MOVER_STACK].epoch = 0;
+}
+
+/* Keeping what is known of other objects lets a chain of chasers begin and end in linear time. */
+void seq_stack_changed(seq_motion *m, const seq_stack *stack)
+{
+    m->evaluated_epoch = 0;
+    stack_forget(m, *seq_mover(m, stack->object, stack->property));
+    if (stack->property != SEQ_POSITION)
+        return;
+    /* Its own facing depends on it too. */
+    stack_forget(m, *seq_mover(m, stack->object, SEQ_ROTATION));
+    m->epoch += seq_object_is_followed(m, stack->object);
+}
+
+uint32_t seq_stack_add(seq_motion *m, uint32_t stack_index, const seq_layer *layer)
+{
+    seq_stack *stack = &m->stacks.at[stack_index];
+    uint32_t l = seq_slab_take(m->layers);
+    m->layers.at[l] = *layer;
+    seq_ring_add(m->layers.at, stack->layers, l, prev, next);
+    if (!seq_layer_stacks(layer))
+        stack->layers = l;
+    if (layer->action) {
+        m->actions.at[layer->action].stage = SEQ_STAGE_LAYER;
+        m->actions.at[layer->action].index = l & SEQ_MAX_INDEX;
+    }
+    return l;
+}
+
+uint32_t seq_stack_open(seq_motion *m, uint32_t object, uint32_t property)
+{
+    uint32_t index = seq_stack_find(m, object, property);
+    seq_stack *stack = &m->stacks.at[index];
+    if (stack->lone) {
+        seq_lane_complete(m, stack->lone);
+        seq_layer layer = seq_lane_read(m, stack->lone, &stack->base);
+        layer.began = seq_action_was_reached_now(m, stack->lone) ? m->instant : stack->lone_began;
+        seq_lane_remove(m, &m->actions.at[stack->lone]);
+        stack->lone = 0;
+        seq_stack_add(m, index, &layer);
+        /* The lane was the only record that the last step moved it. */
+        seq_touch(m, object);
+    } else if (!stack->layers) {
+        stack->base = *seq_cell_of(m, object, property);
+    }
+    return index;
+}
+
+/* A layer whose action goes on is kept, to show what that was doing. */
+static void stack_unlink(seq_motion *m, seq_stack *stack, uint32_t l, bool keep)
+{
+    seq_ring_remove(m->layers.at, stack->layers, l, prev, next);
+    seq_bend_free(m, m->layers.at[l].shape);
+    m->layers.at[l].shape = 0;
+    if (keep)
+        seq_ring_add(m->layers.at, stack->spent, l, prev, next);
+    else
+        seq_slab_give(m->layers, l);
+}
+
+/* Finished neighbours become one, so that a long action collects no history above it. */
+static void stack_merge_down(seq_motion *m, seq_stack *stack, uint32_t l)
+{
+    uint32_t below = l ? seq_ring_before(m->layers.at, stack->layers, l, prev) : 0;
+    seq_layer *lower = &m->layers.at[below], *upper = &m->layers.at[l];
+    if (!below || lower->action || upper->action)
+        return;
+    lower->goal = seq_layer_apply(m, upper, lower->goal);
+    lower->parts |= upper->parts;
+    stack_unlink(m, stack, l, false);
+    seq_stack_changed(m, stack);
+}
+
+static bool layer_is_spared(const seq_motion *m, const seq_layer *layer, bool ends_wobbles)
+{
+    return (layer->wobbles && !ends_wobbles) ||
+           (layer->action && seq_layer_stacks(layer) && layer->began == m->instant);
+}
+
+/* The value on which a finished layer's effect is kept. A spin's is then a quaternion. */
+static seq_cell neutral_cell(seq_blend blend)
+{
+    return blend == SEQ_BLEND_SPIN ? SEQ_NO_TURN : seq_blend_neutral(blend, (seq_cell){0});
+}
+
+static void layer_lose(seq_motion *m, seq_stack *stack, uint32_t l, uint32_t parts)
+{
+    seq_layer *layer = &m->layers.at[l];
+    layer->parts &= (uint8_t)~parts;
+    if (layer->action) {
+        m->actions.at[layer->action].lost = 1;
+        if (!layer->parts)
+            m->actions.at[layer->action].stage = SEQ_STAGE_SPENT;
+    } else if (layer->parts) {
+        layer->goal = seq_cell_pick(parts, neutral_cell(layer->blend), layer->goal);
+    }
+    if (!layer->parts)
+        stack_unlink(m, stack, l, layer->action != 0);
+}
+
+static void waiting_note(seq_waiting *waiting, seq_takeover takeover)
+{
+    for (uint32_t i = 0; i < 3; i++) {
+        if (!(takeover.parts >> i & 1))
+            continue;
+        /* A wobble's `from` may come after something that was reached later. */
+        if (waiting->taken[i] < takeover.reached)
+            waiting->taken[i] = takeover.reached;
+        if (takeover.ends_wobbles)
+            waiting->assigned[i] = takeover.reached;
+    }
+}
+
+void seq_stack_take_over(seq_motion *m, uint32_t stack_index, seq_takeover takeover)
+{
+    const seq_cell *value = takeover.value;
+    uint32_t parts = takeover.parts;
+    seq_stack *stack = &m->stacks.at[stack_index];
+    seq_cell present = value ? *value : stack->base;
+    for (uint32_t l = stack->layers, above; l; l = above) {
+        const seq_layer *layer = &m->layers.at[l];
+        above = seq_ring_after(m->layers.at, stack->layers, l, next);
+        m->work++;
+        if (!(layer->parts & parts) || layer_is_spared(m, layer, takeover.ends_wobbles))
+            continue;
+        if (!value)
+            present = seq_layer_leave(m, layer, present, false);
+        layer_lose(m, stack, l, parts);
+    }
+    for (uint32_t l = stack->layers, above; l; l = above) {
+        above = seq_ring_after(m->layers.at, stack->layers, l, next);
+        stack_merge_down(m, stack, l);
+    }
+    stack->base = seq_blend_land(m->columns.at[stack->property].to, parts, stack->base, present);
+    if (stack->waiting)
+        waiting_note(&m->waitings.at[stack->waiting], takeover);
+    seq_stack_changed(m, stack);
+}
+
+void seq_stack_end_layer(seq_motion *m, uint32_t stack_index, uint32_t layer_index, bool lands)
+{
+    uint32_t l = layer_index;
+    seq_stack *stack = &m->stacks.at[stack_index];
+    seq_layer *layer = &m->layers.at[l];
+    uint32_t above = seq_ring_after(m->layers.at, stack->layers, l, next);
+    bool traceless = layer->wobbles;
+    /* A chaser leaves just the value it had, so those that follow it need not be found anew. */
+    bool same_value = !traceless && !seq_layer_stacks(layer) && layer->shape &&
+                      layer->blend == SEQ_BLEND_TO && m->bends.at[layer->shape].follows;
+    if (traceless) {
+        stack_unlink(m, stack, l, false);
+    } else if (!seq_layer_stacks(layer) || l == stack->layers) {
+        stack->base = seq_layer_leave(m, layer, stack->base, lands);
+        stack_unlink(m, stack, l, false);
+    } else {
+        layer->goal = seq_layer_leave(m, layer, neutral_cell(layer->blend), lands);
+        seq_bend_free(m, layer->shape);
+        layer->action = layer->shape = 0;
+        stack_merge_down(m, stack, l);
+    }
+    stack_merge_down(m, stack, above);
+    if (!same_value)
+        seq_stack_changed(m, stack);
+}
+
+void seq_stack_release(seq_motion *m, uint32_t stack_index)
+{
+    const seq_stack *stack = &m->stacks.at[stack_index];
+    if (stack->layers || stack->spent || stack->waiting ||
+        (stack->lone && stack->lone_began == m->instant))
+        return;
+    *seq_mover(m, stack->object, stack->property) = stack->lone;
+    seq_slab_give(m->stacks, stack_index);
+}
+
+void seq_stack_settle(seq_motion *m, uint32_t stack_index)
+{
+    seq_stack *stack = &m->stacks.at[stack_index];
+    while (stack->layers && !m->layers.at[stack->layers].action) {
+        stack->base = seq_layer_apply(m, &m->layers.at[stack->layers], stack->base);
+        stack_unlink(m, stack, stack->layers, false);
+    }
+    const seq_layer *first = &m->layers.at[stack->layers];
+    if (stack->layers && first->next == stack->layers && seq_lane_add(m, first, stack->base)) {
+        bool woke = seq_layer_stacks(first) && !seq_action_was_reached_now(m, first->action);
+        stack->lone = first->action;
+        stack->lone_began = woke ? first->began : 0;
+        stack_unlink(m, stack, stack->layers, false);
+    }
+    if (!stack->layers && !stack->lone)
+        *seq_cell_of(m, stack->object, stack->property) = stack->base;
+    if (stack->layers && !stack->is_listed)
+        seq_ring_add(m->stacks.at, m->layered, stack_index, prev, next);
+    else if (!stack->layers && stack->is_listed)
+        seq_ring_remove(m->stacks.at, m->layered, stack_index, prev, next);
+    stack->is_listed = stack->layers != 0;
+    seq_stack_release(m, stack_index);
+}

@@ -1,0 +1,140 @@
+/* Checks that the records of the motion layer agree with each other. */
+#include "motion/internal.h"
+
+#define REQUIRE(condition, rule)                                                                   \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return rule;                                                                           \
+    } while (0)
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        const char *broken = call;                                                                 \
+        if (broken)                                                                                \
+            return broken;                                                                         \
+    } while (0)
+
+/* How many records of each kind were reached from the objects. */
+typedef struct motion_census {
+    uint32_t actions, lanes, layers, stacks, delayed, waitings;
+} motion_census;
+
+static const char *check_action(const seq_motion *m, uint32_t action, const seq_stack *where,
+                                seq_stage stage, motion_census *census)
+{
+    REQUIRE(seq_action_is_live(m, action), "a property names an action that is not live");
+    const seq_action *record = &m->actions.at[action];
+    REQUIRE(record->stage == stage, "an action is not at the stage in which it was found");
+    REQUIRE(record->object == where->object && record->property == where->property,
+            "an action lies on another property than its own");
+    REQUIRE(seq_object_generation(m, record->object) % 2, "a dead object has an action");
+    REQUIRE(seq_action_clock(m, action) < m->clocks.count, "an action has no clock");
+    census->actions++;
+    return NULL;
+}
+
+static const char *check_lane(const seq_motion *m, uint32_t action, const seq_stack *where,
+                              motion_census *census)
+{
+    CHECK(check_action(m, action, where, SEQ_STAGE_LANE, census));
+    const seq_action *record = &m->actions.at[action];
+    const seq_lane_group *group = &m->groups.at[record->group];
+    REQUIRE(group->is_listed && record->index < group->lanes, "an action's lane is not in use");
+    seq_lane lane = seq_lane_at(group, record->index);
+    REQUIRE((*seq_lane_word(lane, SEQ_ROW_OWNER) & (SEQ_LANE_HOLE | SEQ_MAX_INDEX)) == action,
+            "a lane belongs to another action");
+    REQUIRE(*seq_lane_word(lane, SEQ_ROW_CELL) == seq_cell_index(m, where->object, where->property),
+            "a lane writes to another cell than its action's");
+    REQUIRE(m->clocks.at[seq_action_clock(m, action)].is_listed, "a lane's clock is not listed");
+    census->lanes++;
+    return NULL;
+}
+
+static const char *check_layers(const seq_motion *m, const seq_stack *stack, uint32_t first,
+                                seq_stage stage, motion_census *census)
+{
+    for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next)) {
+        const seq_layer *layer = &m->layers.at[l];
+        REQUIRE(++census->layers <= m->layers.live, "a ring of layers does not close");
+        REQUIRE(!layer->parts == (stage == SEQ_STAGE_SPENT), "only a spent layer has no parts");
+        REQUIRE(layer->action || (l != first && seq_blend_is_relative(layer->blend)),
+                "a finished layer was not merged into the base");
+        if (!layer->action)
+            continue;
+        CHECK(check_action(m, layer->action, stack, stage, census));
+        REQUIRE(m->actions.at[layer->action].index == l, "a layer belongs to another action");
+    }
+    return NULL;
+}
+
+static const char *check_waiting(const seq_motion *m, const seq_stack *stack, motion_census *census)
+{
+    uint32_t first = m->waitings.at[stack->waiting].first;
+    REQUIRE(first, "a stack keeps an empty list of delayed actions");
+    census->waitings++;
+    for (uint32_t d = first; d; d = seq_ring_after(m->delayed.at, first, d, next)) {
+        REQUIRE(++census->delayed <= m->delayed.live, "a ring of delayed actions does not close");
+        CHECK(check_action(m, m->delayed.at[d].action, stack, SEQ_STAGE_DELAYED, census));
+        REQUIRE(m->actions.at[m->delayed.at[d].action].index == d,
+                "an order belongs to another action");
+    }
+    return NULL;
+}
+
+static const char *check_property(const seq_motion *m, uint32_t object, uint32_t property,
+                                  motion_census *census)
+{
+    uint32_t index = seq_stack_of(m, object, property);
+    if (!index)
+        return check_lane(m, *seq_mover(m, object, property),
+                          &(seq_stack){.object = object, .property = property}, census);
+    REQUIRE(index < m->stacks.count, "a property names no stack");
+    const seq_stack *stack = &m->stacks.at[index];
+    census->stacks++;
+    REQUIRE(stack->object == object && stack->property == property,
+            "a stack lies on another property than its own");
+    REQUIRE(!stack->lone || !stack->layers, "a stack has both a lane and layers");
+    if (stack->lone)
+        CHECK(check_lane(m, stack->lone, stack, census));
+    if (stack->waiting)
+        CHECK(check_waiting(m, stack, census));
+    CHECK(check_layers(m, stack, stack->spent, SEQ_STAGE_SPENT, census));
+    return check_layers(m, stack, stack->layers, SEQ_STAGE_LAYER, census);
+}
+
+static const char *check_groups(const seq_motion *m, uint32_t lanes)
+{
+    uint64_t users = 0, owned = 0;
+    for (uint32_t g = 0; g < m->groups.count; g++) {
+        const seq_lane_group *group = &m->groups.at[g];
+        uint32_t holes = 0;
+        for (uint32_t hole = group->hole; hole; holes++) {
+            REQUIRE(hole <= group->lanes && holes < group->lanes, "a list of holes is broken");
+            hole = *seq_lane_word(seq_lane_at(group, hole - 1), SEQ_ROW_OWNER) & ~SEQ_LANE_HOLE;
+        }
+        owned += group->lanes - holes;
+        users += seq_group_is_shared(g) ? group->lanes - holes : group->is_listed;
+    }
+    for (uint32_t clock = 0; clock < m->clocks.count; clock++)
+        users -= m->clocks.at[clock].users;
+    REQUIRE(owned == lanes, "a lane has no owner");
+    REQUIRE(!users, "the clocks miscount their users");
+    return NULL;
+}
+
+const char *seq_motion_validate(const seq_motion *m)
+{
+    motion_census census = {0};
+    for (uint32_t object = 0; object < m->object_count; object++)
+        for (uint32_t property = 0; property < m->columns.count; property++)
+            if (*seq_mover(m, object, property))
+                CHECK(check_property(m, object, property, &census));
+    REQUIRE(census.actions == m->actions.live, "an action lies on no property");
+    REQUIRE(census.layers == m->layers.live, "a layer lies on no stack");
+    REQUIRE(census.stacks == m->stacks.live, "a stack lies on no property");
+    REQUIRE(census.delayed == m->delayed.live && census.waitings == m->waitings.live,
+            "a delayed order lies on no stack");
+    return check_groups(m, census.lanes);
+}
+
+#undef REQUIRE
+#undef CHECK
