@@ -1,18 +1,7 @@
 #!/bin/sh
 # Installs into a scratch folder, and builds hosts there as a user would.
 set -eu
-top=$PWD
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-fail() {
-    echo "package: $*" >&2
-    exit 1
-}
-
-plays() {
-    [ "$("$@")" = "2 1 0" ] || fail "$* did not put the hero at 2 1 0"
-}
+. tests/package/common.sh
 
 $MAKE -s install DESTDIR="$scratch/stage" PREFIX="$scratch/prefix"
 [ ! -e "$scratch/prefix" ] || fail "install ignored DESTDIR"
@@ -54,7 +43,10 @@ if nm prefix/lib/libseq-runtime.a | grep -E 'yy|seq_compile'; then
     fail "the runtime-only library holds a part of the compiler"
 fi
 
+unset MAKEFLAGS
+game_plays found -DCMAKE_PREFIX_PATH="$scratch/prefix" -DVERSION="$(pkg-config --modversion seq)"
+
 cd "$top"
 $MAKE -s uninstall PREFIX="$scratch/prefix"
 [ -z "$(find "$scratch/prefix" ! -type d)" ] || fail "uninstall left files behind"
-echo "package: installed, linked three ways and uninstalled"
+echo "package: installed, linked five ways and uninstalled"

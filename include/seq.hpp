@@ -1,0 +1,882 @@
+// libseq for C++17: types that own what seq.h hands out, lambdas as callbacks, and chained tweens.
+//
+// - A seq::vm converts to a seq_vm *, so every function of seq.h works on it too. Only copying,
+//   loading, reloading and destroying must go through its methods, which look after the closures.
+// - Nothing here throws of its own. A call fails as in C, and tells on_message why.
+// - An exception that leaves a callback is caught, and thrown again when the step has finished.
+#ifndef SEQ_HPP
+#define SEQ_HPP
+
+#include "seq.h"
+
+#include <array>
+#include <cstring>
+#include <exception>
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <new>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace seq
+{
+
+using object = seq_object;
+using group = seq_group;
+using channel = seq_channel;
+using job = seq_job;
+using token = seq_token;
+using ease = seq_ease;
+using property = seq_property;
+using outcome = seq_outcome;
+using status = seq_status;
+using call = seq_call;
+using vec3 = seq_vec3;
+
+struct vec2 {
+    float x, y;
+};
+
+struct color {
+    float r, g, b;
+};
+
+// ---- Values -----------------------------------------------------------------------------------
+
+namespace detail
+{
+
+template <class T> constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+template <class T> constexpr bool is_text = std::is_convertible_v<const T &, std::string_view>;
+
+template <class T> constexpr seq_type type_of()
+{
+    // clang-format off
+    if constexpr (std::is_void_v<T>)                return SEQ_TYPE_NONE;
+    else if constexpr (is_number<T>)                return SEQ_TYPE_NUMBER;
+    else if constexpr (std::is_same_v<T, bool>)     return SEQ_TYPE_BOOL;
+    else if constexpr (is_text<T>)                  return SEQ_TYPE_STRING;
+    else if constexpr (std::is_same_v<T, vec2>)     return SEQ_TYPE_VEC2;
+    else if constexpr (std::is_same_v<T, vec3>)     return SEQ_TYPE_VEC3;
+    else if constexpr (std::is_same_v<T, color>)    return SEQ_TYPE_COLOR;
+    else if constexpr (std::is_same_v<T, ease>)     return SEQ_TYPE_EASE;
+    else if constexpr (std::is_same_v<T, object>)   return SEQ_TYPE_OBJECT;
+    else if constexpr (std::is_same_v<T, group>)    return SEQ_TYPE_GROUP;
+    else if constexpr (std::is_same_v<T, channel>)  return SEQ_TYPE_CHANNEL;
+    else static_assert(!sizeof(T *), "scripts have no type like this one");
+    // clang-format on
+}
+
+// A script's number may not fit an integer, and C++ leaves that conversion undefined.
+template <class T> T number_as(double number)
+{
+    if constexpr (std::is_integral_v<T>) {
+        constexpr T least = (std::numeric_limits<T>::min)(), most = (std::numeric_limits<T>::max)();
+        if (!(number > static_cast<double>(least) && number < static_cast<double>(most)))
+            return number > 0 ? most : number < 0 ? least : 0;
+    }
+    return static_cast<T>(number);
+}
+
+// The value has the type that T stands for.
+template <class T> T unpack(const seq_value &value)
+{
+    if constexpr (is_number<T>) {
+        return number_as<T>(value.as.number);
+    } else if constexpr (is_text<T>) {
+        return value.as.string;
+    } else {
+        T bits;
+        std::memcpy(&bits, &value.as, sizeof bits);
+        return bits;
+    }
+}
+
+} // namespace detail
+
+// Any value of a script. It points at a string that it is made from, and does not copy it.
+struct value : seq_value {
+    value(const seq_value &given) : seq_value(given)
+    {
+    }
+
+    template <class T, class = std::enable_if_t<!std::is_base_of_v<seq_value, T>>>
+    value(const T &given) : seq_value{detail::type_of<T>(), {}}
+    {
+        static_assert(!std::is_same_v<T, std::string_view>, "make a std::string of it first");
+        if constexpr (detail::is_number<T>)
+            as.number = static_cast<double>(given);
+        else if constexpr (std::is_same_v<T, std::string>)
+            as.string = given.c_str();
+        else if constexpr (detail::is_text<T>)
+            as.string = given;
+        else
+            std::memcpy(&as, &given, sizeof given);
+    }
+
+    // Empty if the value has another type, or comes from a call that failed.
+    template <class T> std::optional<T> to() const
+    {
+        if (type != detail::type_of<T>())
+            return std::nullopt;
+        return detail::unpack<T>(*this);
+    }
+};
+
+// ---- Programs ---------------------------------------------------------------------------------
+
+namespace detail
+{
+
+// Holds the first exception that left a callback, until C's frames are off the stack.
+class caught
+{
+  public:
+    template <class F> void run(F &&callback) noexcept
+    {
+        run(callback, [this]() -> caught & { return *this; });
+    }
+
+    template <class F, class Find>
+    static void run(F &&callback, [[maybe_unused]] Find find) noexcept
+    {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+        try {
+            callback();
+        } catch (...) {
+            if (caught &holder = find(); !holder.first_)
+                holder.first_ = std::current_exception();
+        }
+#else
+        callback();
+#endif
+    }
+
+    void rethrow()
+    {
+        if (first_)
+            std::rethrow_exception(std::exchange(first_, nullptr));
+    }
+
+  private:
+    std::exception_ptr first_;
+};
+
+} // namespace detail
+
+// The options of seq.h, with closures in place of its callbacks and their `user`.
+struct compile_options : seq_compile_options {
+    compile_options() : seq_compile_options{}
+    {
+    }
+
+    std::function<void(const seq_message &)> on_message;
+    std::function<std::optional<std::string>(const char *path)> import;
+};
+
+// Copies share one compiled script, which lives as long as any of them or any VM that plays it.
+class program
+{
+  public:
+    program() = default;
+
+    // Each gives a program that is false if it failed.
+    static program compile_file(const std::string &path, const compile_options &options = {})
+    {
+        return make(options, [&](auto *c) { return seq_compile_file(path.c_str(), c); });
+    }
+
+    static program compile(std::string_view text, const compile_options &options = {})
+    {
+        return make(options, [&](auto *c) { return seq_compile(text.data(), text.size(), c); });
+    }
+
+    static program load(const void *bytes, size_t size, const compile_options &options = {})
+    {
+        return make(options, [&](auto *c) { return seq_program_load(bytes, size, c); });
+    }
+
+    operator const seq_program *() const
+    {
+        return handle_.get();
+    }
+
+  private:
+    struct compilation {
+        const compile_options &options;
+        std::optional<std::string> imported;
+        detail::caught caught;
+    };
+
+    static void tell(void *user, const seq_message *message)
+    {
+        auto &now = *static_cast<compilation *>(user);
+        now.caught.run([&] { now.options.on_message(*message); });
+    }
+
+    static bool supply(void *user, const char *path, seq_source *source)
+    {
+        auto &now = *static_cast<compilation *>(user);
+        now.imported.reset();
+        now.caught.run([&] { now.imported = now.options.import(path); });
+        if (now.imported)
+            *source = {source->name, now.imported->data(), now.imported->size()};
+        return now.imported.has_value();
+    }
+
+    template <class F> static program make(const compile_options &options, F compile)
+    {
+        compilation now{options, {}, {}};
+        seq_compile_options c = options;
+        c.on_message = options.on_message ? tell : nullptr;
+        c.import = options.import ? supply : nullptr;
+        c.user = &now;
+        program made;
+        made.handle_.reset(compile(&c), seq_program_destroy);
+        now.caught.rethrow();
+        return made;
+    }
+
+    std::shared_ptr<seq_program> handle_;
+};
+
+// The options of seq.h, with closures in place of its callbacks and their `user`.
+struct vm_options : seq_vm_options {
+    vm_options() : seq_vm_options{}
+    {
+    }
+
+    std::function<void(const seq_message &)> on_message;
+    std::function<void(const seq_event &)> on_event;
+    std::function<void(const seq_state_change &)> on_state;
+    std::function<void(seq_moment, const seq_activity &)> on_trace;
+};
+
+// ---- Closures ---------------------------------------------------------------------------------
+
+namespace detail
+{
+
+using closure = std::shared_ptr<void>;
+
+// All that a seq::vm owns. The C library knows it as the VM's `user`. A copy of a VM shares the
+// closures of the original, and the last VM to let go of one frees it.
+struct vm_state {
+    using bindings_by_name = std::map<std::string, closure, std::less<>>;
+
+    // Holds the closure of a job that has not ended, or else the number of the next free slot.
+    struct job_slot {
+        closure on_end;
+        size_t next_free;
+    };
+    static constexpr size_t no_slot = SIZE_MAX;
+
+    seq::program program;
+    vm_options options;
+    std::unique_ptr<seq_vm, void (*)(seq_vm *)> handle{nullptr, seq_vm_destroy};
+    std::shared_ptr<const bindings_by_name> bindings;
+    // Bindings that were replaced since the last step. One of them may still be running.
+    std::vector<closure> retired;
+    std::vector<job_slot> jobs;
+    size_t first_free = no_slot;
+    detail::caught caught;
+
+    static vm_state &of(const seq_vm *vm)
+    {
+        return *static_cast<vm_state *>(seq_vm_user(vm));
+    }
+
+    size_t keep(closure on_end)
+    {
+        size_t slot = first_free;
+        if (slot == no_slot) {
+            slot = jobs.size();
+            jobs.push_back({nullptr, no_slot});
+        }
+        first_free = jobs[slot].next_free;
+        jobs[slot].on_end = std::move(on_end);
+        return slot;
+    }
+
+    closure take(size_t slot)
+    {
+        jobs[slot].next_free = std::exchange(first_free, slot);
+        return std::move(jobs[slot].on_end);
+    }
+};
+
+template <class F> void guard(const seq_vm *vm, F &&callback) noexcept
+{
+    caught::run(callback, [vm]() -> caught & { return vm_state::of(vm).caught; });
+}
+
+// Calls a closure with the arguments of a script's call. It may ask for the seq::call or its
+// seq::token before those.
+template <class Result, class... Params> struct signature {
+    using result = std::decay_t<Result>;
+    static constexpr size_t count = sizeof...(Params);
+    static constexpr seq_type types[count + 1] = {type_of<std::decay_t<Params>>()...};
+
+    template <class F, class... First>
+    static Result invoke(F &function, const seq_call &call, const First &...first)
+    {
+        return expand(function, call, std::index_sequence_for<Params...>{}, first...);
+    }
+
+    template <class F, size_t... I, class... First>
+    static Result expand(F &function, [[maybe_unused]] const seq_call &call,
+                         std::index_sequence<I...>, const First &...first)
+    {
+        return function(first..., unpack<std::decay_t<Params>>(call.args[I])...);
+    }
+};
+
+template <class Result, class... Params>
+struct signature<Result, const seq_call &, Params...> : signature<Result, Params...> {
+    template <class F> static Result invoke(F &function, const seq_call &call)
+    {
+        return signature<Result, Params...>::invoke(function, call, call);
+    }
+};
+
+template <class Result, class... Params>
+struct signature<Result, seq_token, Params...> : signature<Result, Params...> {
+    template <class F> static Result invoke(F &function, const seq_call &call)
+    {
+        return signature<Result, Params...>::invoke(function, call, call.token);
+    }
+};
+
+template <class R, class... P> signature<R, P...> deduce(R (*)(P...));
+template <class R, class C, class... P> signature<R, P...> deduce(R (C::*)(P...));
+template <class R, class C, class... P> signature<R, P...> deduce(R (C::*)(P...) const);
+template <class F> auto deduce(const F &) -> decltype(deduce(&F::operator()));
+template <class F> using signature_of = decltype(deduce(std::declval<F>()));
+
+template <class F> struct function_binding {
+    F function;
+    std::string answer; // A string result must outlive the callback.
+
+    static void run(void *user, seq_vm *vm, seq_call *call)
+    {
+        using shape = signature_of<F>;
+        auto &self = *static_cast<function_binding *>(user);
+        guard(vm, [&] {
+            if constexpr (std::is_void_v<typename shape::result>)
+                shape::invoke(self.function, *call);
+            else if constexpr (is_text<typename shape::result>)
+                call->result.as.string =
+                    (self.answer = shape::invoke(self.function, *call)).c_str();
+            else
+                call->result.as = value(shape::invoke(self.function, *call)).as;
+        });
+    }
+};
+
+template <class Begin, class Update, class Cancel> struct action_binding {
+    Begin begin;
+    Update update;
+    Cancel cancel;
+
+    template <class F, F action_binding::*member> static constexpr seq_callback *callback()
+    {
+        if constexpr (std::is_null_pointer_v<F>)
+            return nullptr;
+        else
+            return [](void *user, seq_vm *vm, seq_call *call) {
+                F &function = static_cast<action_binding *>(user)->*member;
+                guard(vm, [&] { signature_of<F>::invoke(function, *call); });
+            };
+    }
+};
+
+template <class F> constexpr bool takes_no_arguments()
+{
+    if constexpr (std::is_null_pointer_v<F>)
+        return true;
+    else
+        return signature_of<F>::count == 0;
+}
+
+template <class F> void tell_end(F &on_end, seq_outcome outcome)
+{
+    if constexpr (std::is_invocable_v<F &, seq_outcome>)
+        on_end(outcome);
+    else if (outcome == SEQ_DONE)
+        on_end();
+}
+
+// What the chains below share. Each ends with start() or then(), which start the job.
+template <class Chain, class Options> class job_chain
+{
+  public:
+    [[nodiscard]] Chain &on(channel where)
+    {
+        options_.channel = where;
+        return self();
+    }
+
+    // It waits its turn in the channel's queue.
+    [[nodiscard]] Chain &queued(seq_turn turn = SEQ_IN_TURN)
+    {
+        options_.turn = turn;
+        return self();
+    }
+
+    // Starts the job. A closure that takes a seq::outcome is called however the job ends, and one
+    // that takes nothing only if it ends as SEQ_DONE.
+    template <class F> job then(F on_end)
+    {
+        // A closure with no more in it than a pointer travels as `user`, and needs no owner.
+        if constexpr (sizeof(F) <= sizeof(void *) && std::is_trivially_copyable_v<F>) {
+            if constexpr (!std::is_empty_v<F>)
+                std::memcpy(&options_.user, &on_end, sizeof on_end);
+            options_.on_end = [](void *user, seq_vm *vm, seq_job, seq_outcome outcome) {
+                alignas(F) unsigned char bytes[sizeof(F)];
+                std::memcpy(bytes, &user, sizeof bytes);
+                guard(vm, [&] { tell_end(*std::launder(reinterpret_cast<F *>(bytes)), outcome); });
+            };
+            return self().start();
+        } else {
+            vm_state &state = vm_state::of(vm_);
+            size_t slot = state.keep(std::make_shared<F>(std::move(on_end)));
+            options_.user = reinterpret_cast<void *>(slot);
+            options_.on_end = [](void *user, seq_vm *vm, seq_job, seq_outcome outcome) {
+                closure held = vm_state::of(vm).take(reinterpret_cast<size_t>(user));
+                guard(vm, [&] { tell_end(*static_cast<F *>(held.get()), outcome); });
+            };
+            job started = self().start();
+            if (!started.id)
+                state.take(slot);
+            return started;
+        }
+    }
+
+  protected:
+    explicit job_chain(seq_vm *vm) : vm_(vm)
+    {
+    }
+
+    Chain &self()
+    {
+        return static_cast<Chain &>(*this);
+    }
+
+    seq_vm *vm_;
+    Options options_{};
+};
+
+// The clauses that any tween takes, named as in a script.
+template <class Chain> class tween_chain : public job_chain<Chain, seq_tween>
+{
+  public:
+    // clang-format off
+    [[nodiscard]] Chain &over(double seconds)     { return set(&seq_tween::seconds, seconds); }
+    [[nodiscard]] Chain &speed(double speed)      { return set(&seq_tween::speed, speed); }
+    [[nodiscard]] Chain &delay(double seconds)    { return set(&seq_tween::delay, seconds); }
+    [[nodiscard]] Chain &timescale(double scale)  { return set(&seq_tween::timescale, scale); }
+    [[nodiscard]] Chain &ease(seq_ease easing)    { return set(&seq_tween::ease, easing); }
+    [[nodiscard]] Chain &yoyo()                   { return set(&seq_tween::yoyo, true); }
+    // clang-format on
+
+    // Takes whatever `to` takes.
+    template <class... Amount> [[nodiscard]] Chain &by(Amount... amount)
+    {
+        return set(&seq_tween::relative, true).to(amount...);
+    }
+
+  protected:
+    using job_chain<Chain, seq_tween>::job_chain;
+
+    template <class T> Chain &set(T seq_tween::*clause, T given)
+    {
+        this->options_.*clause = given;
+        return this->self();
+    }
+};
+
+} // namespace detail
+
+// ---- Chains: vm.translate(hero).to(3, 4).over(0.5).ease(SEQ_OUT_BACK).start() -------------------
+
+// A tween on a property of an object. As in a script, a pair leaves z alone, and one number is an
+// even scale, a turn about z, or the value of a number or of one part.
+template <bool TakesNumber>
+class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
+{
+  public:
+    tween(seq_vm *vm, object moved, property which, seq_parts parts = SEQ_ALL_PARTS)
+        : detail::tween_chain<tween>(vm), object_(moved), property_(which)
+    {
+        this->options_.parts = parts;
+    }
+
+    // clang-format off
+    [[nodiscard]] tween &to(double x, double y, double z)    { return to(point(x, y, z)); }
+    [[nodiscard]] tween &to(vec2 goal)                       { return to(goal.x, goal.y); }
+    [[nodiscard]] tween &to(color goal)                      { return to(goal.r, goal.g, goal.b); }
+    [[nodiscard]] tween &to(vec3 goal)                       { return this->set(&seq_tween::to, goal); }
+    [[nodiscard]] tween &to(object target)                   { return bend(&seq_shape::target, target); }
+
+    // It moves the parts that `to` names.
+    [[nodiscard]] tween &from(double number)                 { return from(spread(number)); }
+    [[nodiscard]] tween &from(double x, double y, double z = 0) { return from(point(x, y, z)); }
+    [[nodiscard]] tween &from(vec2 start)                    { return from(start.x, start.y); }
+    [[nodiscard]] tween &from(color start)                   { return from(start.r, start.g, start.b); }
+    [[nodiscard]] tween &from(vec3 start)                    { from_ = start; return *this; }
+
+    [[nodiscard]] tween &arc(double height)                  { return arc(0, height); }
+    [[nodiscard]] tween &arc(double x, double y, double z = 0)  { return bend(&seq_shape::arc, point(x, y, z)); }
+    [[nodiscard]] tween &shake(double frequency)             { return bend(&seq_shape::shake, frequency); }
+    [[nodiscard]] tween &punch(double swings)                { return bend(&seq_shape::punch, swings); }
+    // clang-format on
+
+    [[nodiscard]] tween &to(double number)
+    {
+        if (!this->options_.parts && property_ != SEQ_ROTATION && property_ != SEQ_SCALE)
+            this->options_.parts = SEQ_X;
+        return to(spread(number));
+    }
+
+    [[nodiscard]] tween &to(double x, double y)
+    {
+        return this->set(&seq_tween::parts, SEQ_XY).to(point(x, y, 0));
+    }
+
+    // A rotation faces an object, a point, or in 2D a pair.
+    template <class... Goal> [[nodiscard]] tween &toward(Goal... goal)
+    {
+        return bend(&seq_shape::toward, true).to(goal...);
+    }
+
+    // In place of `to`: it orbits the pivot by so many degrees about z.
+    [[nodiscard]] tween &around(vec3 pivot, double degrees)
+    {
+        pivot_ = pivot;
+        return bend(&seq_shape::around, {}).by(0.0, 0.0, degrees);
+    }
+
+    // The points must last until the chain has started the tween.
+    [[nodiscard]] tween &via(const std::vector<vec3> &points)
+    {
+        return bend(&seq_shape::via, points.data()).bend(&seq_shape::via_count, points.size());
+    }
+
+    job start() const
+    {
+        // The library sees only copies, so that the compiler can leave out all that is unused.
+        seq_tween clauses = this->options_;
+        seq_shape shape;
+        vec3 from, pivot;
+        if (from_)
+            clauses.from = &(from = *from_);
+        if (is_bent_)
+            clauses.shape = &(shape = shape_);
+        if (pivot_)
+            shape.around = &(pivot = *pivot_);
+        return seq_animate(this->vm_, object_, property_, &clauses);
+    }
+
+  private:
+    static vec3 point(double x, double y, double z)
+    {
+        return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+    }
+
+    vec3 spread(double number) const
+    {
+        static_assert(TakesNumber, "a position takes two or three numbers, and a colour three");
+        return property_ == SEQ_ROTATION && !this->options_.parts ? point(0, 0, number)
+                                                                  : point(number, number, number);
+    }
+
+    template <class T> tween &bend(T seq_shape::*clause, std::common_type_t<T> given)
+    {
+        shape_.*clause = given;
+        is_bent_ = true;
+        return *this;
+    }
+
+    object object_;
+    property property_;
+    bool is_bent_ = false;
+    seq_shape shape_{};
+    std::optional<vec3> from_, pivot_;
+};
+
+// A sequence, brain or pool with its arguments or, without a name, a delay.
+template <size_t Count>
+class [[nodiscard]] launch : public detail::job_chain<launch<Count>, seq_job_options>
+{
+  public:
+    launch(seq_vm *vm, const char *name, std::array<seq_value, Count> args)
+        : detail::job_chain<launch, seq_job_options>(vm), name_(name), args_(args)
+    {
+    }
+
+    launch(seq_vm *vm, double seconds)
+        : detail::job_chain<launch, seq_job_options>(vm), seconds_(seconds)
+    {
+    }
+
+    // The job is cancelled when this object is destroyed.
+    [[nodiscard]] launch &owner(object whose)
+    {
+        this->options_.owner = whose;
+        return *this;
+    }
+
+    job start()
+    {
+        this->options_.args = args_.data();
+        this->options_.arg_count = Count;
+        return seconds_ ? seq_delay(this->vm_, *seconds_, &this->options_)
+                        : seq_start(this->vm_, name_, &this->options_);
+    }
+
+  private:
+    const char *name_ = nullptr;
+    std::optional<double> seconds_;
+    std::array<seq_value, Count> args_{};
+};
+
+// ---- VMs --------------------------------------------------------------------------------------
+
+class vm
+{
+  public:
+    // Without a program it plays only your tweens. It is false if it could not be made.
+    explicit vm(const program &script = {}, vm_options options = {})
+        : state_(std::make_unique<detail::vm_state>())
+    {
+        state_->program = script;
+        state_->options = std::move(options);
+        seq_vm_options c = c_options();
+        state_->handle.reset(seq_vm_create(script, &c));
+        state_->caught.rethrow();
+    }
+
+    operator seq_vm *() const
+    {
+        return state_ ? state_->handle.get() : nullptr;
+    }
+
+    status step(double seconds)
+    {
+        return after_step(seq_step(handle(), seconds));
+    }
+
+    status step_flicks(seq_time flicks)
+    {
+        return after_step(seq_step_flicks(handle(), flicks));
+    }
+
+    status reload(const program &script)
+    {
+        status result = seq_vm_reload(handle(), script);
+        if (result == SEQ_OK)
+            state_->program = script;
+        return after_step(result);
+    }
+
+    // As seq_vm_copy. The two VMs then share the closures of bindings and of running jobs.
+    status copy_from(const vm &other)
+    {
+        detail::vm_state &mine = *state_, &theirs = *other.state_;
+        mine.jobs.reserve(theirs.jobs.size());
+        status result = seq_vm_copy(handle(), other);
+        if (result == SEQ_OK) {
+            mine.program = theirs.program;
+            mine.bindings = theirs.bindings;
+            mine.first_free = theirs.first_free;
+            mine.jobs = theirs.jobs;
+        }
+        return result;
+    }
+
+    // ---- Objects and values ----
+
+    // clang-format off
+    object find(const char *name)                 { return seq_find(handle(), name); }
+    object create(const char *name = nullptr)     { return seq_object_create(handle(), name); }
+    status destroy(object which)                  { return seq_object_destroy(handle(), which); }
+    channel find_channel(const char *name)        { return seq_channel_find(handle(), name); }
+    property find_property(const char *name)      { return seq_property_find(handle(), name); }
+
+    vec3 position(object which)                   { return seq_position(handle(), which); }
+    float angle(object which)                     { return seq_angle(handle(), which); }
+    seq_mat4 matrix(object which)                 { return seq_matrix(handle(), which); }
+    value get(object whose, property which)       { return seq_get(handle(), whose, which); }
+    value get(const char *variable)               { return seq_variable_get(handle(), id(variable)); }
+    status set(object whose, property which, value to)  { return seq_set(handle(), whose, which, to); }
+    status set(const char *variable, value to)    { return seq_variable_set(handle(), id(variable), to); }
+
+    // ---- Tweens and jobs ----
+
+    seq::tween<false> translate(object which)     { return {handle(), which, SEQ_POSITION}; }
+    seq::tween<true> rotate(object which)         { return {handle(), which, SEQ_ROTATION}; }
+    seq::tween<true> scale(object which)          { return {handle(), which, SEQ_SCALE}; }
+    seq::tween<false> tint(object which)          { return {handle(), which, SEQ_COLOR}; }
+    seq::tween<true> fade(object which)           { return {handle(), which, SEQ_OPACITY}; }
+    launch<0> delay(double seconds)               { return {handle(), seconds}; }
+    status stop(object which)                     { return seq_object_stop(handle(), which); }
+    status stop(job which)                        { return seq_job_stop(handle(), which); }
+    status stop(channel which)                    { return seq_channel_stop(handle(), which); }
+    // clang-format on
+
+    seq::tween<true> tween(object whose, property which, seq_parts parts = SEQ_ALL_PARTS)
+    {
+        return {handle(), whose, which, parts};
+    }
+
+    template <class... Args> job start(const char *name, const Args &...args)
+    {
+        return call(name, args...).start();
+    }
+
+    // As start, for a job that needs a channel, a turn, an owner or a closure at its end.
+    template <class... Args> launch<sizeof...(Args)> call(const char *name, const Args &...args)
+    {
+        return {handle(), name, {value(args)...}};
+    }
+
+    // ---- Events and externs ----
+
+    template <class... Args> status emit(const char *event, const Args &...args)
+    {
+        return send(event, object{}, args...);
+    }
+
+    // Unlike seq_emit, this takes no zero object for "plainly".
+    template <class... Args> status emit(object on, const char *event, const Args &...args)
+    {
+        return on.id ? send(event, on, args...) : SEQ_ERR_STALE;
+    }
+
+    // Binds an `extern` whose types are those of the closure. Before its arguments, the closure
+    // may take a `const seq::call &`.
+    template <class F> status bind(const char *name, F function)
+    {
+        using shape = detail::signature_of<F>;
+        using binding = detail::function_binding<F>;
+        seq_type result = detail::type_of<typename shape::result>();
+        return install<shape>(name, &result, binding{std::move(function), {}}, [&](void *user) {
+            return seq_bind(handle(), name, binding::run, user);
+        });
+    }
+
+    // Binds an `extern action`. Each closure may first take a seq::token or a `const seq::call &`,
+    // and `begin` then takes the script's arguments. The other two may be nullptr.
+    template <class Begin, class Update = std::nullptr_t, class Cancel = std::nullptr_t>
+    status bind_action(const char *name, Begin begin, Update update = {}, Cancel cancel = {})
+    {
+        static_assert(detail::takes_no_arguments<Update>() && detail::takes_no_arguments<Cancel>(),
+                      "only `begin` gets the script's arguments");
+        using binding = detail::action_binding<Begin, Update, Cancel>;
+        seq_host_action action{};
+        action.begin = binding::template callback<Begin, &binding::begin>();
+        action.update = binding::template callback<Update, &binding::update>();
+        action.cancel = binding::template callback<Cancel, &binding::cancel>();
+        return install<detail::signature_of<Begin>>(
+            name, nullptr, binding{std::move(begin), std::move(update), std::move(cancel)},
+            [&](void *user) { return seq_bind_action(handle(), name, &action, user); });
+    }
+
+    // Each ends a host action.
+    status finish(token action)
+    {
+        return seq_action_finish(handle(), action, nullptr);
+    }
+
+    status finish(token action, value result)
+    {
+        return seq_action_finish(handle(), action, &result);
+    }
+
+  private:
+    seq_vm *handle() const
+    {
+        return state_->handle.get();
+    }
+
+    seq_name id(const char *name)
+    {
+        return seq_name_find(handle(), name);
+    }
+
+    template <auto member, class... Args> static void relay(void *user, const Args &...args)
+    {
+        auto &state = *static_cast<detail::vm_state *>(user);
+        state.caught.run([&] { (state.options.*member)(args...); });
+    }
+
+    seq_vm_options c_options() const
+    {
+        const vm_options &given = state_->options;
+        seq_vm_options c = given;
+        c.user = state_.get();
+        if (given.on_message)
+            c.on_message = [](void *user, const seq_message *message) {
+                relay<&vm_options::on_message>(user, *message);
+            };
+        if (given.on_event)
+            c.on_event = [](void *user, seq_vm *, const seq_event *event) {
+                relay<&vm_options::on_event>(user, *event);
+            };
+        if (given.on_state)
+            c.on_state = [](void *user, seq_vm *, const seq_state_change *change) {
+                relay<&vm_options::on_state>(user, *change);
+            };
+        if (given.on_trace)
+            c.on_trace = [](void *user, const seq_vm *, seq_moment when, const seq_activity *what) {
+                relay<&vm_options::on_trace>(user, when, *what);
+            };
+        return c;
+    }
+
+    status after_step(status result)
+    {
+        if (result != SEQ_ERR_BUSY) {
+            state_->retired.clear();
+            state_->caught.rethrow();
+        }
+        return result;
+    }
+
+    template <class... Args> status send(const char *event, object on, const Args &...args)
+    {
+        const std::array<seq_value, sizeof...(Args)> values{value(args)...};
+        return seq_emit(handle(), id(event), on, values.data(), values.size());
+    }
+
+    // The table of bindings is replaced whole, since copies of this VM share the old one.
+    template <class Shape, class Binding, class Bind>
+    status install(const char *name, const seq_type *result, Binding binding, Bind bind_in_c)
+    {
+        using table = detail::vm_state::bindings_by_name;
+        status checked = seq_extern_check(handle(), name, Shape::types, Shape::count, result);
+        if (checked != SEQ_OK)
+            return checked;
+        auto all = std::make_shared<table>(state_->bindings ? *state_->bindings : table{});
+        detail::closure &entry = (*all)[name];
+        if (entry)
+            state_->retired.push_back(entry);
+        entry = std::make_shared<Binding>(std::move(binding));
+        status bound = bind_in_c(entry.get());
+        if (bound == SEQ_OK)
+            state_->bindings = std::move(all);
+        return bound;
+    }
+
+    std::unique_ptr<detail::vm_state> state_;
+};
+
+} // namespace seq
+
+#endif
