@@ -485,6 +485,15 @@ static inline seq_job seq_tint(seq_vm *vm, seq_object object, seq_tween tween)
 static inline seq_job seq_fade(seq_vm *vm, seq_object object, seq_tween tween)
 { return seq_animate(vm, object, SEQ_OPACITY, &tween); }
 
+/* For 2D. Each fills in `to` and `parts`, turns only about z, and leaves z to order the drawing. */
+static inline seq_job seq_translate2(seq_vm *vm, seq_object object, float x, float y,
+                                     seq_tween tween)
+{ tween.to.x = x; tween.to.y = y; tween.parts = SEQ_XY; return seq_translate(vm, object, tween); }
+static inline seq_job seq_rotate2(seq_vm *vm, seq_object object, float degrees, seq_tween tween)
+{ tween.to.x = tween.to.y = 0; tween.to.z = degrees; return seq_rotate(vm, object, tween); }
+static inline seq_job seq_scale2(seq_vm *vm, seq_object object, float x, float y, seq_tween tween)
+{ tween.to.x = x; tween.to.y = y; tween.parts = SEQ_XY; return seq_scale(vm, object, tween); }
+
 typedef enum seq_curve_kind {
     SEQ_BEZIER, SEQ_STEPS, SEQ_CURVE, SEQ_SPRING, SEQ_SAMPLED
 } seq_curve_kind;

@@ -172,7 +172,7 @@ class caught
 
 // The options of seq.h, with closures in place of its callbacks and their `user`.
 struct compile_options : seq_compile_options {
-    compile_options() : seq_compile_options{}
+    compile_options() : seq_compile_options()
     {
     }
 
@@ -248,7 +248,7 @@ class program
 
 // The options of seq.h, with closures in place of its callbacks and their `user`.
 struct vm_options : seq_vm_options {
-    vm_options() : seq_vm_options{}
+    vm_options() : seq_vm_options()
     {
     }
 

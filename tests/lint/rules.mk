@@ -12,7 +12,7 @@ LINT_FLAGS = $(WARNINGS) -Wshadow -Wstrict-prototypes -Wvla -Werror $(EXACT_FLAG
 
 lint-c: $(patsubst %,$(BUILD)/lint/%.ok,$(call lint_files,$(LINT_FOLDERS),*.c)) \
     $(if $(ONLY),,$(GRAMMAR:$(GEN)/%=$(BUILD)/lint/gen/%.ok))
-	clang-format --dry-run --Werror $(foreach kind,*.c *.h *.cpp,$(call lint_files,$(LINT_FOLDERS),$(kind)))
+	clang-format --dry-run --Werror $(foreach kind,*.c *.h *.cpp *.hpp,$(call lint_files,$(LINT_FOLDERS),$(kind)))
 
 define compile_strictly
 @mkdir -p $(@D)
@@ -32,11 +32,17 @@ $(BUILD)/lint/gen/%.ok: $(GEN)/% | $(GRAMMAR:.c=.h)
 
 -include $(call find,$(BUILD)/lint,*.d)
 
+# The static analyser misreads unions and smart pointers; the C++ suite runs under ASan instead.
 lint-header:
 	for cc in gcc clang; do for language in 'c -std=c99' 'c++ -std=c++11'; do \
 	    $$cc -x $$language $(WARNINGS) -pedantic -Werror -fsyntax-only -include include/seq.h \
 	        /dev/null || exit; \
 	done; done
+	for cxx in g++ clang++; do for exceptions in -fexceptions -fno-exceptions; do \
+	    $$cxx $(CPP_FLAGS) $$exceptions -Werror -fsyntax-only tests/package/game/game.cpp || exit; \
+	done; done
+	clang-tidy --quiet --checks='-clang-analyzer-*' tests/cpp/suite.cpp -- $(CPP_FLAGS) -Werror \
+	    -fno-caret-diagnostics
 
 lint-includes:
 	awk -f tests/lint/includes.awk $(call find,src,*.[ch]) $(wildcard grammar/seq.[ly])
