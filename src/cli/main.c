@@ -1,7 +1,7 @@
 /* seqrun, which simulates .seq scripts: from the command line to the command. */
 #include "cli/commands/commands.h"
 #include "cli/export/glb.h"
-#include "cli/player/film.h"
+#include "cli/player/page.h"
 #include "cli/run/output.h"
 
 #include <unistd.h>
@@ -16,6 +16,7 @@ static const char help[] =
     "  inspect FILE --at T       list what is running and queued at a time\n"
     "  check FILE...             report errors and warnings without running\n"
     "  test FILE...              run the expects\n"
+    "  watch FILE                play the script in a browser as you edit it\n"
     "  preview FILE -o OUT.html  write a page that plays the script\n"
     "  export FILE -o OUT.glb    bake the motion into glTF\n"
     "  compile FILE -o OUT.seqc  write bytecode\n"
@@ -27,7 +28,8 @@ static const char help[] =
     "  --entry 'hop(hero, 2)'    what to start; default main\n"
     "  --until T                 when to stop; default at the end, or after 60s\n"
     "  --emit T:EVENT            send an event, as in 2s:day_start or '3:hero.hit(5)'\n"
-    "  --set NAME=VALUE          set a top-level var before the start\n"
+    "  --set [T:]NAME=VALUE      set a top-level var, before the start or at a time\n"
+    "  --answer T:ACTION=VALUE   end a host action at a time, with that result\n"
     "  --seed N                  the random seed; default 0\n"
     "  --fps N                   step in frames, as a game would; the rate of sample\n"
     "\n"
@@ -38,6 +40,7 @@ static const char help[] =
     "  --width N                 columns to fill; default the terminal's\n"
     "  --at T,...                the times to sample or inspect\n"
     "  --watch hero.position,... the properties to sample; default all that change\n"
+    "  --port N, --no-open       where watch listens; do not open a browser\n"
     "  -o, --output FILE         write to a file, whole or not at all\n"
     "  -h, --help, --version\n"
     "\n"
@@ -115,6 +118,8 @@ static exit_status dispatch(const cli_options *options)
         return with_script(options, program_write);
     case COMMAND_PREVIEW:
         return with_script(options, preview_write);
+    case COMMAND_WATCH:
+        return watch_file(options);
     case COMMAND_EXPORT:
         return with_script(options, glb_write);
     case COMMAND_CHECK:

@@ -156,9 +156,31 @@ sequence main {
 END
     ok a.seq
     local label
-    for label in '6 of o +fade ×6' '6 objects scale ×6' 'f\(…\) ×6' 'f\(7\) ×6' 'print n 0 … ×6' 'emit e ×6'; do
+    for label in '6 of o +fade ×6' 'lone +scale' 'o\[1-5\] scale ×5' 'f\(…\) ×6' 'f\(7\) ×6' 'print n 0 … ×6' 'emit e ×6'; do
         matches out "^  $label"
     done
+}
+
+test_a_dozen_named_objects_keep_their_rows() {
+    local names=(a b c d e f g h i j k l)
+    given "$(printf 'object %s\n' "${names[@]}" m)" 'sequence hide(o: object) { fade o to 0 over 1 }' \
+        'sequence main {' "$(printf 'call hide(%s)\n' "${names[@]}")" '}' \
+        'sequence more { call main; call hide(m) }'
+    ok a.seq
+    equal "$(grep -cE '^  [a-l] fade' out)" 12
+    ok a.seq --entry more
+    matches out '^  13 objects fade ×13'
+}
+
+test_many_delays_and_calls_of_a_helper_share_a_row() {
+    given 'object a' 'sequence blink { fade a to 0 over 0.1 yoyo }' 'sequence main {' \
+        "$(printf 'call blink\ndelay %s\n' 1 2 3 4 5)" '}'
+    ok a.seq
+    equal "$(grep -c 'call blink\|delay' out)" 2
+    matches out '^  call blink ×5 .* 0.0 +11.0$'
+    matches out '^  delay ×5 .* 0.2 +16.0$'
+    ok a.seq --all
+    equal "$(grep -c 'call blink\|delay' out)" 10
 }
 
 test_all_unfolds_and_only_filters() {

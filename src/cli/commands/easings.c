@@ -1,6 +1,7 @@
 /* seqrun easings: plots of easing curves, drawn with the 2 by 4 dots of braille characters. */
 #include "cli/base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/run/expression.h"
 #include "cli/run/output.h"
 #include "cli/timeline/screen.h"
 
@@ -133,40 +134,22 @@ static void write_plot(cli_screen *screen, const seq_vm *vm, seq_ease ease)
     }
 }
 
-/* Keeps the first error. */
-static void on_curve_message(void *user, const seq_message *message)
+static exit_status write_curve(cli_screen *screen, const char *text)
 {
-    char **mistake = user;
-    if (message->severity == SEQ_ERROR && !*mistake)
-        *mistake = copied(message->text);
-}
-
-static exit_status write_curve(cli_screen *screen, const char *curve)
-{
-    char *mistake = NULL;
-    char *text = formatted("let e = %s", curve);
-    seq_program *program =
-        seq_compile(text, strlen(text),
-                    &(seq_compile_options){
-                        .no_imports = true, .on_message = on_curve_message, .user = &mistake});
-    seq_vm_options settings = {.on_message = on_curve_message, .user = &mistake};
-    seq_vm *vm = program ? seq_vm_create(program, &settings) : NULL;
-    seq_value value = vm ? seq_variable_get(vm, seq_name_find(vm, "e")) : (seq_value){0};
+    cli_expression curve;
+    expression_compute(&curve, text);
     exit_status status = STATUS_OK;
-    if (value.type == SEQ_TYPE_EASE) {
-        char *title = safe_text(curve);
+    if (curve.value.type == SEQ_TYPE_EASE) {
+        char *title = safe_text(text);
         screen_cut(screen, INK_BOLD, title, screen->width);
         screen_end_line(screen);
         free(title);
-        write_plot(screen, vm, value.as.ease);
+        write_plot(screen, curve.vm, curve.value.as.ease);
     } else {
-        status = fail(STATUS_USAGE, "'%s' is not an easing: %s", curve,
-                      mistake ? mistake : "try out_back or 'bezier(0.2, 0, 0, 1)'");
+        status = fail(STATUS_USAGE, "'%s' is not an easing: %s", text,
+                      curve.mistake ? curve.mistake : "try out_back or 'bezier(0.2, 0, 0, 1)'");
     }
-    seq_vm_destroy(vm);
-    seq_program_destroy(program);
-    free(text);
-    free(mistake);
+    expression_free(&curve);
     return status;
 }
 

@@ -43,7 +43,7 @@ static void watch_changes(const cli_run *run, watch_array *watches)
 {
     number_array changing = {0};
     for (uint32_t i = 0; i < run->properties.count; i++)
-        if (run->properties.at[i].changed)
+        if (run->properties.at[i].changed.count > 0)
             array_push(changing, i);
     for (uint32_t object = 0; object < run->objects.count; object++)
         for (size_t i = 0; i < changing.count; i++)

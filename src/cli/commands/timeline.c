@@ -5,9 +5,10 @@
 exit_status timeline_write(FILE *file, const cli_script *script, bool *written)
 {
     cli_recording recording;
-    exit_status status = recording_make(&recording, script);
+    exit_status status = recording_start(&recording, script, NULL);
     if (status != STATUS_OK)
         return status;
+    recording_finish(&recording);
     switch (script->options->format) {
     case FORMAT_TEXT:
         timeline_text_write(file, &recording);

@@ -6,6 +6,7 @@
 #include "cli/base/progress.h"
 #include "cli/base/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,8 +15,6 @@
 /* Frames shrink until no quaternion's part changes by more than this in one: about 60 degrees. */
 #define MOST_TURN 0.5F
 #define SHORTEST_FRAME (FRAME / 32)
-/* Pools are looked at in every frame, unless that means going through more activities than this. */
-#define ACTIVITIES_A_FRAME 256
 /* Past so many seconds of actions in all, the tolerance grows with them, so that a crowd's file
  * still opens. */
 #define FINE_SECONDS 2000
@@ -51,8 +50,12 @@ static track_key read_value(motion_bake *bake, motion_target target, seq_time ti
         return (track_key){time, {turn.x, turn.y, turn.z, turn.w}};
     }
     seq_value value = seq_get(vm, object, property->id);
-    if (property->type == SEQ_TYPE_NUMBER)
-        return (track_key){time, {(float)value.as.number}};
+    if (property->type == SEQ_TYPE_NUMBER) {
+        float rounded = (float)fmax(fmin(value.as.number, FLT_MAX), -FLT_MAX);
+        return (track_key){time, {rounded, (float)fmod(value.as.number - rounded, FLT_MAX)}};
+    }
+    if (property->type == SEQ_TYPE_OBJECT)
+        return (track_key){time, {(float)(run_object_number(&bake->run, value.as.object) + 1)}};
     if (holds_numbers(property->type))
         return (track_key){time, {value.as.vector.x, value.as.vector.y, value.as.vector.z}};
     char *text = value_text(vm, value);
@@ -90,7 +93,7 @@ static void pin_value(motion_sampler *sampler, uint32_t number, seq_time time)
 {
     motion_bake *bake = sampler->bake;
     motion_target target = bake->survey->targets.at[number];
-    if (seq_now(bake->run.vm) < bake->survey->destroyed_at[target.object])
+    if (bake->run.objects.at[target.object].destroyed == SEQ_NEVER)
         add_sample(sampler, number, read_value(bake, target, time), true);
 }
 
@@ -184,15 +187,6 @@ static void read_frame(motion_sampler *sampler, seq_time now)
     sampler->awake.count = kept;
 }
 
-static bool declares_pool(const seq_program *program)
-{
-    seq_declaration item;
-    for (size_t i = 0; seq_program_declaration(program, i, &item); i++)
-        if (item.kind == SEQ_KIND_POOL)
-            return true;
-    return false;
-}
-
 static bool spins_too_fast(const motion_sampler *sampler)
 {
     return sampler->fastest_spin * (float)sampler->frame > MOST_TURN &&
@@ -200,23 +194,17 @@ static bool spins_too_fast(const motion_sampler *sampler)
 }
 
 /* Stops early if there are too many keys, or if the frames prove too long. */
-static void read_frames(motion_sampler *sampler, bool pools)
+static void read_frames(motion_sampler *sampler)
 {
     motion_bake *bake = sampler->bake;
     seq_time end = bake->survey->end;
-    seq_time next_look = pools && declares_pool(bake->run.script->program) ? 0 : SEQ_NEVER;
     for (seq_time now = 0; sampler->key_count < MOST_KEYS && !spins_too_fast(sampler);) {
         read_knots(sampler);
         read_frame(sampler, now);
-        if (now >= next_look || (now == end && next_look != SEQ_NEVER)) {
-            size_t frames = 1 + pools_look(&bake->pools, &bake->run) / ACTIVITIES_A_FRAME;
-            next_look = now + FRAME * (seq_time)frames;
-        }
         if (now == end)
             break;
         progress_show("sampling", (double)now / (double)end);
-        seq_time due = next_reading(sampler) < next_look ? next_reading(sampler) : next_look;
-        due = sampler->awake.count > 0 ? now + 1 : due < end ? due : end;
+        seq_time due = sampler->awake.count > 0 ? now + 1 : earlier(next_reading(sampler), end);
         due = (due + sampler->frame - 1) / sampler->frame * sampler->frame;
         now = due < end ? due : end;
         run_advance(&bake->run, now);
@@ -227,17 +215,16 @@ static void read_frames(motion_sampler *sampler, bool pools)
 
 static track_key *initial_key(const motion_bake *bake, motion_target target)
 {
-    return &bake->initial[target.property * bake->run.objects.count + target.object];
+    return &bake->initial.at[target_index(bake->survey, target)];
 }
 
 static void read_start(motion_sampler *sampler)
 {
     motion_bake *bake = sampler->bake;
     cli_run *run = &bake->run;
-    bake->initial = allocate(run->properties.count * run->objects.count, sizeof(track_key));
-    for (motion_target s = {0}; s.property < run->properties.count; s.property++)
-        for (s.object = 0; s.object < run->objects.count; s.object++)
-            *initial_key(bake, s) = read_value(bake, s, 0);
+    for (motion_target target = {0}; target.object < run->objects.count; target.object++)
+        for (target.property = 0; target.property < run->properties.count; target.property++)
+            array_push(bake->initial, read_value(bake, target, 0));
     run_advance(run, 0);
     bake->tracks = allocate(bake->survey->targets.count, sizeof(value_track));
     for (uint32_t i = 0; i < bake->survey->targets.count; i++) {
@@ -250,7 +237,7 @@ static void read_start(motion_sampler *sampler)
     }
 }
 
-static void sample_run(motion_sampler *sampler, bool pools)
+static void sample_run(motion_sampler *sampler)
 {
     motion_bake *bake = sampler->bake;
     size_t targets = bake->survey->targets.count;
@@ -258,12 +245,11 @@ static void sample_run(motion_sampler *sampler, bool pools)
     sampler->columns = allocate(bake->run.properties.count, sizeof(const seq_vec4 *));
     sampler->channel = seq_channel_create(bake->run.vm, "(sampler)");
     read_start(sampler);
-    read_frames(sampler, pools);
+    read_frames(sampler);
     for (uint32_t i = 0; i < targets; i++) {
         pin_value(sampler, i, seq_now(bake->run.vm));
         track_finish(&bake->tracks[i], sampler->frame);
     }
-    pools_finish(&bake->pools, FRAME);
     seq_channel_destroy(bake->run.vm, sampler->channel);
     free(sampler->readers);
     free(sampler->columns);
@@ -285,20 +271,20 @@ static exit_status refuse_keys(void)
 }
 
 exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_survey *survey,
-                      bake_setup setup)
+                      float tolerance)
 {
     if (survey->end > LONGEST_BAKE)
         return fail(STATUS_USAGE, "cannot sample more than 24 hours; shorten it with --until");
     if (survey->knots.count >= MOST_KEYS)
         return refuse_keys();
-    float tolerance = setup.tolerance * coarseness(survey);
+    tolerance *= coarseness(survey);
     for (seq_time frame = FRAME;; frame /= 2) {
         *bake = (struct motion_bake){.survey = survey, .tolerance = tolerance};
         exit_status status = run_start(&bake->run, script, (run_setup){.quiet = true});
         if (status != STATUS_OK)
             return status;
         motion_sampler sampler = {.bake = bake, .frame = frame};
-        sample_run(&sampler, setup.pools);
+        sample_run(&sampler);
         if (sampler.key_count < MOST_KEYS && !spins_too_fast(&sampler))
             return STATUS_OK;
         bake_free(bake);
@@ -313,15 +299,15 @@ void bake_free(motion_bake *bake)
     for (size_t i = 0; i < bake->survey->targets.count; i++)
         free(bake->tracks[i].keys.at);
     free(bake->tracks);
-    free(bake->initial);
+    free(bake->initial.at);
     names_free(&bake->texts);
-    pools_free(&bake->pools);
 }
 
 key_array bake_keys(const motion_bake *bake, motion_target target)
 {
     const motion_survey *survey = bake->survey;
-    uint32_t number = survey->numbers[target.property * survey->object_count + target.object];
+    size_t index = target_index(survey, target);
+    uint32_t number = index < survey->numbers.count ? survey->numbers.at[index] : 0;
     if (!number)
         return (key_array){initial_key(bake, target), 1};
     const value_track *track = &bake->tracks[number - 1];

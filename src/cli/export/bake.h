@@ -2,24 +2,19 @@
 #ifndef CLI_EXPORT_BAKE_H
 #define CLI_EXPORT_BAKE_H
 
-#include "cli/export/pools.h"
 #include "cli/export/survey.h"
+#include "cli/export/track.h"
 
-typedef struct bake_setup {
-    float tolerance; /* of the tracks; it grows for a crowd */
-    bool pools;      /* follow their weights and requests too */
-} bake_setup;
-
-/* It must stay at one address. A rotation is a quaternion, and a bool, string or object is its
- * text's number in `texts`. */
+/* It must stay at one address. A rotation is a quaternion. A number is the sum of two parts, since
+ * it may have more digits than a float. An object is its number plus 1, or 0 for `nobody`, and any
+ * other value is its text's number in `texts`. */
 typedef struct motion_bake {
     cli_run run;
     const motion_survey *survey;
     float tolerance;
     name_table texts;
-    pool_log pools;
-    value_track *tracks; /* by target */
-    track_key *initial;  /* by property, then object */
+    value_track *tracks;      /* by target */
+    ARRAY(track_key) initial; /* by target_index */
 } motion_bake;
 
 typedef struct key_array {
@@ -28,9 +23,9 @@ typedef struct key_array {
 } key_array;
 
 /* Plays the surveyed script again. Says what is wrong, if anything, and then there is nothing to
- * free. */
+ * free. The tolerance is that of the tracks, and grows for a crowd. */
 exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_survey *survey,
-                      bake_setup setup);
+                      float tolerance);
 void bake_free(motion_bake *bake);
 
 /* There is at least one key, and the first is at time 0. */

@@ -161,7 +161,7 @@ static void gather_keys(gltf_model *model, motion_target target)
     for (size_t i = 0; i < baked.count; i++)
         add_key(model, baked.at[i]);
     track_key last = baked.at[baked.count - 1];
-    seq_time destroyed_at = survey->destroyed_at[target.object];
+    seq_time destroyed_at = model->bake->run.objects.at[target.object].destroyed;
     if (target.property == SEQ_SCALE && destroyed_at != SEQ_NEVER) {
         if (destroyed_at == 0) {
             model->keys.count = 0;
@@ -344,7 +344,7 @@ static exit_status bake_model(FILE *file, const cli_script *script, const motion
                     "%s is still running after %s s; say how much to export with --until",
                     script->name, seconds_text(DEFAULT_CUT).text);
     motion_bake bake;
-    exit_status status = bake_make(&bake, script, survey, (bake_setup){.tolerance = TOLERANCE});
+    exit_status status = bake_make(&bake, script, survey, TOLERANCE);
     if (status == STATUS_OK) {
         write_model(file, &bake);
         bake_free(&bake);

@@ -20,7 +20,10 @@ static uint32_t target_number(motion_survey *survey, const cli_run *run,
 {
     motion_target target = {run_object_number(run, activity->object),
                             run_property_number(run, activity->property)};
-    uint32_t *number = &survey->numbers[target.property * survey->object_count + target.object];
+    size_t index = target_index(survey, target);
+    while (survey->numbers.count <= index)
+        array_push(survey->numbers, 0);
+    uint32_t *number = &survey->numbers.at[index];
     if (!*number) {
         array_push(survey->targets, target);
         *number = (uint32_t)survey->targets.count;
@@ -64,8 +67,6 @@ static void watch(void *user, const cli_run *run, seq_moment moment, const seq_a
         begin_action(survey, run, activity);
     else if (activity->what == SEQ_WHAT_ASSIGN)
         add_knot(survey, (motion_knot){now, target_number(survey, run, activity), 0});
-    else if (activity->what == SEQ_WHAT_DESTROY)
-        survey->destroyed_at[object] = now;
 }
 
 static int compare_knots(const void *a, const void *b)
@@ -84,13 +85,8 @@ exit_status survey_make(motion_survey *survey, const cli_script *script, bool qu
     *made = status == STATUS_OK;
     if (!*made)
         return status;
-    survey->object_count = run.objects.count;
-    survey->numbers = allocate(run.objects.count * run.properties.count, sizeof(uint32_t));
-    survey->destroyed_at = allocate(run.objects.count, sizeof(seq_time));
-    for (size_t i = 0; i < run.objects.count; i++)
-        survey->destroyed_at[i] = SEQ_NEVER;
-
-    run_play(&run, script->options->until == SEQ_NEVER ? DEFAULT_CUT : script->options->until);
+    survey->property_count = run.properties.count;
+    run_play(&run, run_goal(script->options));
     survey->end = run.end;
     survey->reason = run.reason;
     if (survey->knots.count > 0)
@@ -101,8 +97,7 @@ exit_status survey_make(motion_survey *survey, const cli_script *script, bool qu
 void survey_free(motion_survey *survey)
 {
     free(survey->targets.at);
-    free(survey->numbers);
+    free(survey->numbers.at);
     free(survey->knots.at);
-    free(survey->destroyed_at);
     free(survey->begun.at);
 }

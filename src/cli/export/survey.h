@@ -24,11 +24,10 @@ typedef struct motion_knot {
 typedef struct motion_survey {
     seq_time end;
     end_reason reason;
-    size_t object_count;
+    size_t property_count;
     ARRAY(motion_target) targets; /* all that change */
-    uint32_t *numbers;            /* by property, then object: 1 + its index in `targets`, or 0 */
+    number_array numbers;         /* by object, then property: 1 + its index in `targets`, or 0 */
     ARRAY(motion_knot) knots;     /* by time; it stops growing at MOST_KEYS */
-    seq_time *destroyed_at;       /* by object number, or SEQ_NEVER */
     ARRAY(struct begun_action) begun; /* by activity id */
 } motion_survey;
 
@@ -36,5 +35,11 @@ typedef struct motion_survey {
  * still holds. False in `*made`, and nothing to free, if the script could not start. */
 exit_status survey_make(motion_survey *survey, const cli_script *script, bool quiet, bool *made);
 void survey_free(motion_survey *survey);
+
+/* Its index in `numbers`, and in any other table of all properties of all objects. */
+static inline size_t target_index(const motion_survey *survey, motion_target target)
+{
+    return target.object * survey->property_count + target.property;
+}
 
 #endif

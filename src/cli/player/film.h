@@ -1,11 +1,31 @@
-/* A film is all that one run did, in the form that the player's page reads. */
+/* A film is all that one run did, for the player's page. page/film.js describes what is written. */
 #ifndef CLI_PLAYER_FILM_H
 #define CLI_PLAYER_FILM_H
 
-#include "cli/run/script.h"
+#include "cli/player/history.h"
+#include "cli/player/images.h"
+#include "cli/timeline/chart.h"
 
-#include <stdio.h>
+/* It must stay at one address. */
+typedef struct cli_film {
+    run_history history;
+    motion_survey survey;
+    motion_bake bake;
+    cli_chart chart;
+    image_array images;
+} cli_film;
 
-exit_status preview_write(FILE *file, const cli_script *script, bool *written);
+/* Plays the script, and adds the images that it reads to `files`. If that fails it says why, and
+ * there is nothing to free. */
+exit_status film_make(cli_film *film, const cli_script *script, file_set *files);
+/* STATUS_FAILED if the run had errors. */
+exit_status film_free(cli_film *film);
+
+/* Each writes one line, without its end: the header in JSON, and the bulk of the data packed. */
+void film_write_header(FILE *file, const cli_film *film);
+void film_write_packed(FILE *file, const cli_film *film);
+
+/* How many floats of a property's keys count. */
+int film_parts(const run_property *property);
 
 #endif

@@ -41,7 +41,7 @@ void pack_count(page_packer *packer, uint64_t count)
 
 void pack_signed(page_packer *packer, int64_t number)
 {
-    pack_count(packer, (uint64_t)(number < 0 ? -2 * number - 1 : 2 * number));
+    pack_count(packer, number < 0 ? 2 * (uint64_t)-number - 1 : 2 * (uint64_t)number);
 }
 
 void pack_time(page_packer *packer, seq_time time)

@@ -1,5 +1,5 @@
 /* The bulk of a player page's data: numbers in as few bytes as they need, written as base64.
- * player/tracks.js reads it. */
+ * page/tracks.js reads it. */
 #ifndef CLI_PLAYER_PACK_H
 #define CLI_PLAYER_PACK_H
 

@@ -65,13 +65,15 @@ static bool is_new(message_log *log, const seq_message *message)
     return known < MOST_ERRORS_SHOWN && names_add(&log->shown, message->rendered) == known;
 }
 
-void log_add(message_log *log, const seq_message *message)
+void log_add(message_log *log, const seq_message *message, seq_time time)
 {
     if (message->severity == SEQ_PRINT) {
         if (++log->prints <= MOST_PRINTS_SHOWN)
             message_show(message);
     } else if (is_new(log, message)) {
         message_show(message);
+        if (time != SEQ_NEVER)
+            fprintf(stderr, "      = at %s s\n", rounded_seconds_text(time, 6).text);
     } else {
         log->repeats++;
     }

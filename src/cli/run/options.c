@@ -16,9 +16,9 @@
 
 /* clang-format off */
 typedef enum option_id {
-    OPTION_ENTRY = 1, OPTION_UNTIL, OPTION_SEED, OPTION_FPS, OPTION_EMIT, OPTION_SET, OPTION_FORMAT,
-    OPTION_AT, OPTION_WATCH, OPTION_ONLY, OPTION_ALL, OPTION_WIDTH, OPTION_OUTPUT, OPTION_HELP,
-    OPTION_VERSION
+    OPTION_ENTRY = 1, OPTION_UNTIL, OPTION_SEED, OPTION_FPS, OPTION_EMIT, OPTION_SET, OPTION_ANSWER,
+    OPTION_FORMAT, OPTION_AT, OPTION_WATCH, OPTION_ONLY, OPTION_ALL, OPTION_WIDTH, OPTION_PORT,
+    OPTION_NO_OPEN, OPTION_OUTPUT, OPTION_HELP, OPTION_VERSION
 } option_id;
 /* clang-format on */
 
@@ -30,12 +30,15 @@ static const struct option long_options[] = {
     {"fps", required_argument, NULL, OPTION_FPS},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"set", required_argument, NULL, OPTION_SET},
+    {"answer", required_argument, NULL, OPTION_ANSWER},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"at", required_argument, NULL, OPTION_AT},
     {"watch", required_argument, NULL, OPTION_WATCH},
     {"only", required_argument, NULL, OPTION_ONLY},
     {"all", no_argument, NULL, OPTION_ALL},
     {"width", required_argument, NULL, OPTION_WIDTH},
+    {"port", required_argument, NULL, OPTION_PORT},
+    {"no-open", no_argument, NULL, OPTION_NO_OPEN},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -43,7 +46,8 @@ static const struct option long_options[] = {
 };
 
 #define WITH(name) (1U << OPTION_##name)
-#define WITH_RUN (WITH(ENTRY) | WITH(UNTIL) | WITH(SEED) | WITH(FPS) | WITH(EMIT) | WITH(SET))
+#define WITH_INPUTS (WITH(ENTRY) | WITH(UNTIL) | WITH(SEED) | WITH(EMIT) | WITH(SET) | WITH(ANSWER))
+#define WITH_RUN (WITH_INPUTS | WITH(FPS))
 #define WITH_VIEW (WITH(ONLY) | WITH(ALL) | WITH(WIDTH) | WITH(OUTPUT))
 
 typedef struct command_form {
@@ -64,6 +68,8 @@ static const command_form forms[] = {
     [COMMAND_PREVIEW] = {"preview", WITH_RUN | WITH(ONLY) | WITH(ALL) | WITH(OUTPUT), WITH(OUTPUT),
                          1, 1},
     [COMMAND_EXPORT] = {"export", WITH_RUN | WITH(OUTPUT), WITH(OUTPUT), 1, 1},
+    [COMMAND_WATCH] = {"watch", WITH_RUN | WITH(ONLY) | WITH(ALL) | WITH(PORT) | WITH(NO_OPEN), 0,
+                       1, 1},
     [COMMAND_EASINGS] = {"easings", WITH(WIDTH), 0, 0, SIZE_MAX},
 };
 
@@ -147,28 +153,58 @@ static exit_status read_fps(cli_options *options, const char *text)
                 HIGHEST_FPS);
 }
 
-static exit_status read_emit(cli_options *options, char *text)
+/* `text` is TIME:STATEMENT. */
+static exit_status read_timed(cli_options *options, option_id id, char *text)
 {
-    char *colon = strchr(text, ':');
-    if (!colon)
-        return fail(STATUS_USAGE, "--emit: '%s' is not TIME:EVENT, such as 2s:day_start", text);
-    *colon = '\0';
-    timed_emit emit = {.event = colon + 1};
-    if (read_time(OPTION_EMIT, trimmed(text), &emit.time) != STATUS_OK)
+    timed_statement added = {.is_event = id == OPTION_EMIT};
+    if (read_time(id, trimmed(text_cut(&text, ':')), &added.time) != STATUS_OK)
         return STATUS_USAGE;
-    array_push(options->emits, emit);
-    timed_emit *slot = &options->emits.at[options->emits.count - 1];
-    for (; slot > options->emits.at && slot[-1].time > emit.time; slot--)
+    added.text = text;
+    array_push(options->timed, added);
+    timed_statement *slot = &options->timed.at[options->timed.count - 1];
+    for (; slot > options->timed.at && slot[-1].time > added.time; slot--)
         slot[0] = slot[-1];
-    *slot = emit;
+    *slot = added;
     return STATUS_OK;
 }
 
-static exit_status read_set(cli_options *options, const char *text)
+static exit_status read_emit(cli_options *options, char *text)
+{
+    if (!strchr(text, ':'))
+        return fail(STATUS_USAGE, "--emit: '%s' is not TIME:EVENT, such as 2s:day_start", text);
+    return read_timed(options, OPTION_EMIT, text);
+}
+
+static exit_status read_set(cli_options *options, char *text)
 {
     if (!strchr(text, '='))
         return fail(STATUS_USAGE, "--set: '%s' is not NAME=VALUE, such as score=3", text);
+    if (text[strcspn(text, ":=")] == ':')
+        return read_timed(options, OPTION_SET, text);
     array_push(options->sets, text);
+    return STATUS_OK;
+}
+
+static exit_status read_answer(cli_options *options, char *text)
+{
+    if (text[strcspn(text, ":=")] != ':')
+        return fail(STATUS_USAGE, "--answer: '%s' is not TIME:ACTION=VALUE, such as 2s:ask=true",
+                    text);
+    char *time = text_cut(&text, ':');
+    char *dots = strstr(time, "..");
+    timed_answer answer = {.action = trimmed(text_cut(&text, '='))};
+    answer.value = text;
+    if (dots) {
+        *dots = '\0';
+        if (read_time(OPTION_ANSWER, trimmed(time), &answer.from) != STATUS_OK)
+            return STATUS_USAGE;
+    }
+    if (read_time(OPTION_ANSWER, trimmed(dots ? dots + 2 : time), &answer.time) != STATUS_OK)
+        return STATUS_USAGE;
+    if (answer.from > answer.time)
+        return fail(STATUS_USAGE, "--answer: the answer to '%s' comes before its call",
+                    answer.action);
+    array_push(options->answers, answer);
     return STATUS_OK;
 }
 
@@ -189,6 +225,8 @@ static exit_status read_format(cli_options *options, const char *text)
 
 static exit_status read_option(cli_options *options, option_id id, char *text)
 {
+    if (WITH_INPUTS & 1U << id)
+        array_push(options->inputs, (run_input){option_name(id), copied(text)});
     switch (id) {
     case OPTION_UNTIL:
         return read_time(id, text, &options->until);
@@ -202,6 +240,10 @@ static exit_status read_option(cli_options *options, option_id id, char *text)
         return read_emit(options, text);
     case OPTION_SET:
         return read_set(options, text);
+    case OPTION_ANSWER:
+        return read_answer(options, text);
+    case OPTION_PORT:
+        return read_whole(id, text, 0, UINT16_MAX, &options->port);
     case OPTION_FORMAT:
         return read_format(options, text);
     case OPTION_AT:
@@ -220,6 +262,9 @@ static exit_status read_option(cli_options *options, option_id id, char *text)
         break;
     case OPTION_ALL:
         options->all = true;
+        break;
+    case OPTION_NO_OPEN:
+        options->no_open = true;
         break;
     case OPTION_HELP:
     case OPTION_VERSION:
@@ -317,10 +362,32 @@ exit_status options_parse(cli_options *options, int argc, char **argv)
     return status == STATUS_OK ? check_form(options, given) : status;
 }
 
+cli_options options_without_inputs(const cli_options *options)
+{
+    return (cli_options){.command = options->command,
+                         .files = options->files,
+                         .until = SEQ_NEVER,
+                         .fps = options->fps,
+                         .only = options->only,
+                         .all = options->all};
+}
+
+exit_status options_add_input(cli_options *options, const char *name, char *value)
+{
+    for (option_id id = OPTION_ENTRY; id <= OPTION_VERSION; id++)
+        if (WITH_INPUTS & 1U << id && strcmp(name, option_name(id)) == 0)
+            return read_option(options, id, value);
+    return fail(STATUS_USAGE, "--%s does not say how a script runs", name);
+}
+
 void options_free(cli_options *options)
 {
     free(options->files.at);
-    free(options->emits.at);
+    for (size_t i = 0; i < options->inputs.count; i++)
+        free(options->inputs.at[i].value);
+    free(options->inputs.at);
+    free(options->timed.at);
+    free(options->answers.at);
     free(options->sets.at);
     free(options->at.at);
     free(options->watch.at);

@@ -12,8 +12,9 @@ enum { DEFAULT_FPS = 60, TRACES_BETWEEN_LOOKS = 4096 };
 
 /* ---- Objects and properties --------------------------------------------------------------- */
 
-static void add_object(cli_run *run, run_object object)
+static void add_object(cli_run *run, seq_object id, const char *name, const char *family)
 {
+    run_object object = {id, name, family, seq_now(run->vm), SEQ_NEVER};
     size_t index = seq_object_index(object.id);
     while (run->object_numbers.count <= index)
         array_push(run->object_numbers, NO_OBJECT);
@@ -29,7 +30,7 @@ static void add_array(cli_run *run, const char *family)
     char *name = allocate(count, strlen(family) + strlen(whole_text(count).text) + sizeof "[]");
     array_push(run->name_blocks, name);
     for (size_t i = 0; i < count; i++) {
-        add_object(run, (run_object){members[i], name, family});
+        add_object(run, members[i], name, family);
         name = stpcpy(stpcpy(stpcpy(stpcpy(name, family), "["), whole_text(i).text), "]") + 1;
     }
 }
@@ -48,7 +49,7 @@ static void list_declarations(cli_run *run)
         if (item.kind == SEQ_KIND_OBJECT && item.is_array) {
             add_array(run, item.name);
         } else if (item.kind == SEQ_KIND_OBJECT) {
-            add_object(run, (run_object){seq_find(run->vm, item.name), item.name, item.name});
+            add_object(run, seq_find(run->vm, item.name), item.name, item.name);
         } else if (item.kind == SEQ_KIND_PROPERTY) {
             add_property(run, item.name, item.type);
         }
@@ -99,18 +100,20 @@ static void note_change(cli_run *run, const seq_activity *activity)
     if (object == NO_OBJECT || number >= run->properties.count)
         return;
     run_property *property = &run->properties.at[number];
-    if (!property->changed)
-        property->changed = allocate(run->objects.count, sizeof *property->changed);
-    property->changed[object] = true;
+    while (property->changed.count <= object)
+        array_push(property->changed, false);
+    property->changed.at[object] = true;
 }
 
 static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_activity *activity)
 {
-    (void)vm;
     cli_run *run = user;
     if ((moment == SEQ_BEGAN && is_action(activity->what)) ||
         (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_ASSIGN))
         note_change(run, activity);
+    if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_DESTROY)
+        run->objects.at[run_object_number(run, activity->object)].destroyed = seq_now(vm);
+    answers_note_trace(&run->answers, moment, activity);
     if (run->setup.watcher)
         run->setup.watcher(run->setup.user, run, moment, activity);
     if (++run->traces % TRACES_BETWEEN_LOOKS == 0)
@@ -120,10 +123,13 @@ static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_
 static void on_message(void *user, const seq_message *message)
 {
     cli_run *run = user;
+    /* The library warns of a name that seqrun looked up in vain, which seqrun explains itself. */
+    if (message->severity == SEQ_WARNING && message->place.line == 0)
+        return;
     run->failed |= message->severity == SEQ_ERROR;
     /* A run that cannot start says why even if it is quiet, since no other will follow. */
     if (message->severity == SEQ_PRINT ? run->setup.prints : !run->setup.quiet || !run->vm)
-        log_add(&run->log, message);
+        log_add(&run->log, message, run->vm ? seq_now(run->vm) : SEQ_NEVER);
 }
 
 /* ---- Starting and stopping ---------------------------------------------------------------- */
@@ -166,9 +172,10 @@ exit_status run_start(cli_run *run, const cli_script *script, run_setup setup)
     exit_status status = run->vm ? STATUS_OK : STATUS_FAILED;
     if (run->vm && !setup.idle) {
         list_declarations(run);
-        for (size_t i = 0; i < script->first_emit; i++)
+        for (size_t i = 0; i < script->first_timed; i++)
             check_call(run, seq_command(run->vm, i));
-        if (!script->options->entry)
+        status = answers_start(&run->answers, script, run->vm);
+        if (status == STATUS_OK && !script->options->entry)
             status = start_main(run);
     }
     if (status != STATUS_OK)
@@ -181,9 +188,10 @@ exit_status run_stop(cli_run *run)
     run->setup.watcher = NULL;
     progress_clear();
     seq_vm_destroy(run->vm);
+    answers_free(&run->answers);
     log_close(&run->log);
     for (size_t i = 0; i < run->properties.count; i++)
-        free(run->properties.at[i].changed);
+        free(run->properties.at[i].changed.at);
     for (size_t i = 0; i < run->name_blocks.count; i++)
         free(run->name_blocks.at[i]);
     free(run->name_blocks.at);
@@ -225,15 +233,30 @@ static void step_to(cli_run *run, seq_time time)
     } while (now < time);
 }
 
+static seq_time next_statement(const cli_run *run)
+{
+    const cli_options *options = run->script->options;
+    return run->next_timed < options->timed.count ? options->timed.at[run->next_timed].time
+                                                  : SEQ_NEVER;
+}
+
+static seq_time next_input(const cli_run *run)
+{
+    return earlier(next_statement(run), answers_next(&run->answers));
+}
+
+seq_time run_next_instant(const cli_run *run)
+{
+    return earlier(next_input(run), seq_look_ahead(run->vm).next_due);
+}
+
 void run_advance(cli_run *run, seq_time time)
 {
-    const timed_emit *emits = run->script->options->emits.at;
-    size_t count = run->script->options->emits.count;
-    while (run->next_emit < count && emits[run->next_emit].time <= time) {
-        seq_time due = emits[run->next_emit].time;
+    for (seq_time due; (due = next_input(run)) <= time;) {
         step_to(run, due);
-        while (run->next_emit < count && emits[run->next_emit].time == due)
-            check_call(run, seq_command(run->vm, run->script->first_emit + run->next_emit++));
+        while (next_statement(run) == due)
+            check_call(run, seq_command(run->vm, run->script->first_timed + run->next_timed++));
+        answers_give(&run->answers);
     }
     step_to(run, time);
 }
@@ -245,7 +268,8 @@ void run_play(cli_run *run, seq_time until)
     run->goal = 0;
     progress_clear();
     seq_outlook outlook = seq_look_ahead(run->vm);
-    if (outlook.next_due == SEQ_NEVER && run->next_emit == run->script->options->emits.count) {
+    if (outlook.next_due == SEQ_NEVER && next_statement(run) == SEQ_NEVER &&
+        !answers_are_awaited(&run->answers)) {
         run->end = outlook.last_active;
         run->reason = outlook.jobs > 0 ? END_WAITING : END_FINISHED;
         return;

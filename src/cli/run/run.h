@@ -3,6 +3,7 @@
 #ifndef CLI_RUN_RUN_H
 #define CLI_RUN_RUN_H
 
+#include "cli/run/answers.h"
 #include "cli/run/messages.h"
 #include "cli/run/script.h"
 
@@ -14,15 +15,16 @@ typedef enum end_reason { END_FINISHED, END_WAITING, END_UNTIL } end_reason;
 
 typedef struct run_object {
     seq_object id;
-    const char *name;   /* hero, cards[3] */
-    const char *family; /* hero, cards; the members of an array share the pointer */
+    const char *name;            /* hero, cards[3] */
+    const char *family;          /* hero, cards; the members of an array share the pointer */
+    seq_time created, destroyed; /* the latter is SEQ_NEVER while it lives */
 } run_object;
 
 typedef struct run_property {
     seq_property id;
     const char *name;
     seq_type type;
-    bool *changed; /* by object number; NULL while it has changed on none */
+    ARRAY(bool) changed; /* by object number, up to the last on which it has changed */
 } run_property;
 
 typedef ARRAY(seq_activity) activity_array;
@@ -55,7 +57,8 @@ struct cli_run {
     ARRAY(char *) name_blocks;
     number_array object_numbers; /* by seq_object_index */
     name_table property_numbers; /* keyed by id */
-    size_t next_emit;
+    answer_table answers;
+    size_t next_timed;
     uint64_t traces;
     seq_time goal; /* of run_play, while it plays */
 };
@@ -63,8 +66,11 @@ struct cli_run {
 /* Makes the VM, applies --set and starts the entry; nothing has run yet. Says what is wrong, if
  * anything, and then there is nothing to stop. */
 exit_status run_start(cli_run *run, const cli_script *script, run_setup setup);
-/* Runs all that happens up to and at `time`, with the --emits, in the frames of --fps if given. */
+/* Runs all that happens up to and at `time`, with the timed inputs, in the frames of --fps if
+ * given. */
 void run_advance(cli_run *run, seq_time time);
+/* Nothing happens before this time, by the script or by an input; SEQ_NEVER if nothing will. */
+seq_time run_next_instant(const cli_run *run);
 /* Runs to `until`, and sets the end and its reason. For SEQ_NEVER it runs to DEFAULT_CUT, with a
  * note if more was to come. Shows progress. */
 void run_play(cli_run *run, seq_time until);
@@ -82,7 +88,7 @@ void run_list_activities(const cli_run *run, activity_array *list);
 /* Whether an action or an assignment has touched it so far. */
 static inline bool run_changed(const run_property *property, size_t object)
 {
-    return property->changed && property->changed[object];
+    return object < property->changed.count && property->changed.at[object];
 }
 
 /* Translate, rotate, scale, tint, fade or tween. */
@@ -102,6 +108,17 @@ static inline const char *type_parts(seq_type type)
 static inline bool holds_numbers(seq_type type)
 {
     return type == SEQ_TYPE_NUMBER || *type_parts(type);
+}
+
+/* Where a run stops at the latest. */
+static inline seq_time run_goal(const cli_options *options)
+{
+    return options->until == SEQ_NEVER ? DEFAULT_CUT : options->until;
+}
+
+static inline seq_time earlier(seq_time a, seq_time b)
+{
+    return a < b ? a : b;
 }
 
 /* When frame number `frame` begins; at 60 a second if --fps was not given. */

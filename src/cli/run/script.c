@@ -32,9 +32,12 @@ static void add_commands(cli_script *script)
         add_command(script, "--set", "", options->sets.at[i]);
     if (options->entry)
         add_command(script, "--entry", "spawn on main call ", options->entry);
-    script->first_emit = script->commands.count;
-    for (size_t i = 0; i < options->emits.count; i++)
-        add_command(script, "--emit", "emit ", options->emits.at[i].event);
+    script->first_timed = script->commands.count;
+    for (size_t i = 0; i < options->timed.count; i++) {
+        const timed_statement *timed = &options->timed.at[i];
+        add_command(script, timed->is_event ? "--emit" : "--set", timed->is_event ? "emit " : "",
+                    timed->text);
+    }
 }
 
 void script_free(cli_script *script)
@@ -53,6 +56,14 @@ bool script_is_command(const cli_script *script, const char *file)
         if (strcmp(file, script->commands.at[i].name) == 0)
             return true;
     return false;
+}
+
+size_t script_file_count(const cli_script *script)
+{
+    size_t count = 0;
+    for (seq_source source; seq_program_source(script->program, count, &source);)
+        count++;
+    return count - script->commands.count;
 }
 
 static void on_compile_message(void *user, const seq_message *message)

@@ -27,6 +27,7 @@ typedef struct row_drafter {
     bool all;
     cli_variety *varieties; /* by origin */
     uint32_t *machines;     /* by name: 1 + the origin that stands for that brain or pool, or 0 */
+    uint32_t *leaders;      /* by origin: the origin in whose rows its spans go */
     name_table keys;
     number_array keyed_rows; /* as `keys` numbers them */
     ARRAY(draft_row) drafts;
@@ -47,7 +48,29 @@ static uint32_t machine_of(const row_drafter *drafter, const cli_span *span)
 static cli_variety *variety_of(const row_drafter *drafter, const cli_span *span)
 {
     uint32_t machine = machine_of(drafter, span);
-    return &drafter->varieties[machine ? machine - 1 : span->origin];
+    return &drafter->varieties[machine ? machine - 1 : drafter->leaders[span->origin]];
+}
+
+/* Delays share their rows once there are more than a few statements of them, and so do the calls
+ * of one sequence. Otherwise they would bury the actions. */
+static void choose_leaders(row_drafter *drafter)
+{
+    const cli_recording *recording = drafter->recording;
+    size_t names = recording->names.starts.count;
+    uint32_t *counts = allocate(names, sizeof *counts); /* by callee; a delay's name is 0 */
+    uint32_t *firsts = allocate(names, sizeof *firsts);
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < recording->origins.count; i++) {
+            const cli_origin *origin = &recording->origins.at[i];
+            bool can_share = origin->what == SEQ_WHAT_DELAY || origin->what == SEQ_WHAT_CALL;
+            if (pass == 0 && can_share && counts[origin->name]++ == 0)
+                firsts[origin->name] = i;
+            drafter->leaders[i] =
+                can_share && counts[origin->name] > FEW && !drafter->all ? firsts[origin->name] : i;
+        }
+    }
+    free(counts);
+    free(firsts);
 }
 
 static void survey(row_drafter *drafter)
@@ -56,16 +79,20 @@ static void survey(row_drafter *drafter)
     for (uint32_t i = 0; i < recording->origins.count; i++)
         if (recording->origins.at[i].what == SEQ_WHAT_STATE)
             drafter->machines[recording->origins.at[i].name] = i + 1;
+    choose_leaders(drafter);
     if (drafter->all)
         return;
     for (size_t i = 0; i < recording->spans.count; i++) {
         const cli_span *span = &recording->spans.at[i];
-        variety_add(variety_of(drafter, span), (fold_key){span->channel, span->object, 0});
+        if (span->is_charted)
+            variety_add(variety_of(drafter, span), &recording->run,
+                        (fold_key){span->channel, span->object, 0});
     }
     for (size_t i = 0; i < recording->marks.count; i++) {
         const cli_mark *mark = &recording->marks.at[i];
-        variety_add(&drafter->varieties[mark->origin],
-                    (fold_key){mark->channel, mark->object, mark->text});
+        if (mark->is_charted)
+            variety_add(&drafter->varieties[mark->origin], &recording->run,
+                        (fold_key){mark->channel, mark->object, mark->text});
     }
 }
 
@@ -103,13 +130,16 @@ static bool is_in_lane(const draft_row *draft)
 static void place_span(row_drafter *drafter, uint32_t index)
 {
     const cli_span *span = &drafter->recording->spans.at[index];
-    const cli_variety *variety = variety_of(drafter, span);
-    fold_key key = variety_fold(variety, (fold_key){span->channel, span->object, 0});
+    if (!span->is_charted)
+        return;
+    fold_key key = variety_fold(variety_of(drafter, span), &drafter->recording->run,
+                                (fold_key){span->channel, span->object, 0});
     uint32_t machine = machine_of(drafter, span);
-    bool has_lane = machine && variety->objects.count <= FEW && variety->channels.count <= FEW;
+    bool has_lane =
+        machine && key.object != FOLDED && key.object != FOLDED_NAMED && key.channel != FOLDED;
     uint32_t lane = has_lane ? find_row(drafter, ROW_LANE, machine - 1, key) : NO_ROW;
 
-    drafter->span_rows[index] = find_row(drafter, ROW_SPANS, span->origin, key);
+    drafter->span_rows[index] = find_row(drafter, ROW_SPANS, drafter->leaders[span->origin], key);
     draft_row *draft = &drafter->drafts.at[drafter->span_rows[index]];
     draft->lane = lane;
     count_item(&draft->row, span->start, span->end);
@@ -120,8 +150,10 @@ static void place_span(row_drafter *drafter, uint32_t index)
 static void place_mark(row_drafter *drafter, uint32_t index)
 {
     const cli_mark *mark = &drafter->recording->marks.at[index];
+    if (!mark->is_charted)
+        return;
     fold_key key = {mark->channel, mark->object, mark->text};
-    key = variety_fold(&drafter->varieties[mark->origin], key);
+    key = variety_fold(&drafter->varieties[mark->origin], &drafter->recording->run, key);
     drafter->mark_rows[index] = find_row(drafter, ROW_MARKS, mark->origin, key);
     count_item(&drafter->drafts.at[drafter->mark_rows[index]].row, mark->time, mark->time);
 }
@@ -152,13 +184,16 @@ static void list_items(row_drafter *drafter)
         next += drafts[i].row.count;
     }
     for (uint32_t i = 0; i < drafter->recording->spans.count; i++) {
+        if (!drafter->recording->spans.at[i].is_charted)
+            continue;
         draft_row *draft = &drafts[drafter->span_rows[i]];
         *draft->next_item++ = i;
         if (is_in_lane(draft))
             *drafts[draft->lane].next_item++ = i;
     }
     for (uint32_t i = 0; i < drafter->recording->marks.count; i++)
-        *drafts[drafter->mark_rows[i]].next_item++ = i;
+        if (drafter->recording->marks.at[i].is_charted)
+            *drafts[drafter->mark_rows[i]].next_item++ = i;
 }
 
 /* A brain that runs twice at once on one object, or on none, has no single line of states. */
@@ -187,7 +222,13 @@ static char *span_label(const cli_recording *recording, const chart_row *row)
         return copied(recording_text(recording, row->origin->name));
     if (row->in_lane)
         return copied(recording_text(recording, row->origin->state));
-    return origin_title(recording, row->origin);
+    if (row->origin->what != SEQ_WHAT_CALL)
+        return origin_title(recording, row->origin);
+    const cli_span *first = &recording->spans.at[row->items[0]];
+    for (size_t i = 1; i < row->count; i++)
+        if (recording->spans.at[row->items[i]].text != first->text)
+            return formatted("call %s(…)", recording_text(recording, row->origin->name));
+    return span_title(recording, first);
 }
 
 static char *mark_label(const cli_recording *recording, const chart_row *row)
@@ -209,6 +250,19 @@ static char *mark_label(const cli_recording *recording, const chart_row *row)
         return formatted("error: %s", text);
     default:
         return copied(row->origin->what == SEQ_WHAT_EXPECT ? "failed expect" : "destroy");
+    }
+}
+
+/* A row that statements share takes the origin of its own first span. */
+static void settle_origin(const cli_recording *recording, chart_row *row)
+{
+    row->has_one_line = row->kind != ROW_LANE;
+    if (row->kind != ROW_SPANS)
+        return;
+    row->origin = &recording->origins.at[recording->spans.at[row->items[0]].origin];
+    for (size_t i = 1; i < row->count; i++) {
+        const cli_origin *other = &recording->origins.at[recording->spans.at[row->items[i]].origin];
+        row->has_one_line &= other->line == row->origin->line && other->file == row->origin->file;
     }
 }
 
@@ -271,6 +325,7 @@ static void finish_drafts(row_drafter *drafter)
             row->count = 0; /* the lane shows this call */
         if (row->count == 0)
             continue;
+        settle_origin(drafter->recording, row);
         label_row(drafter, row);
         uint32_t lane = has_lane ? draft->lane : row->kind == ROW_LANE ? i : NO_ROW;
         draft->ranks[RANK_CHANNEL] = first_row(&firsts, row->channel, 0, i);
@@ -323,6 +378,7 @@ void chart_make(cli_chart *chart, const cli_recording *recording)
         .all = recording->run.script->options->all,
         .varieties = allocate(recording->origins.count, sizeof(cli_variety)),
         .machines = allocate(recording->names.starts.count, sizeof(uint32_t)),
+        .leaders = allocate(recording->origins.count, sizeof(uint32_t)),
         .span_rows = allocate(recording->spans.count, sizeof(uint32_t)),
         .mark_rows = allocate(recording->marks.count, sizeof(uint32_t)),
     };
@@ -335,6 +391,7 @@ void chart_make(cli_chart *chart, const cli_recording *recording)
     publish_rows(&drafter);
     free(drafter.varieties);
     free(drafter.machines);
+    free(drafter.leaders);
     free(drafter.span_rows);
     free(drafter.mark_rows);
     free(drafter.drafts.at);

@@ -1,7 +1,8 @@
 /* A recording laid out in rows, by channel and object, for the text and SVG timelines.
  *
  * A row holds all that one statement did to one object. Where a statement served more than a few
- * objects, or more than a few channels of an array, their rows are folded into one. --all gives
+ * objects, or more than a few channels of an array, their rows are folded into one. So are
+ * those of more than a few delays, or calls of one sequence. --all gives
  * every span and mark a row. */
 #ifndef CLI_TIMELINE_CHART_H
 #define CLI_TIMELINE_CHART_H
@@ -17,7 +18,8 @@ typedef enum row_kind {
 /* Rows of one channel stand together, and within it those of one subject. */
 typedef struct chart_row {
     row_kind kind;
-    bool in_lane; /* it is a state of the lane above */
+    bool has_one_line; /* all its items come from one line of the script */
+    bool in_lane;      /* it is a state of the lane above */
     /* In the chart's labels, as safe text. */
     name_id channel; /* main, lanes[0-99] */
     name_id subject; /* hero, cards[0-51], 12 objects; 0, which is "", if there is no object */

@@ -8,28 +8,37 @@
 
 static void add_value(few_values *few, uint32_t value)
 {
-    if (few->count > FEW)
+    if (few->count > FEW_NAMED)
         return;
     for (uint32_t i = 0; i < few->count; i++)
         if (few->values[i] == value)
             return;
-    if (few->count < FEW)
+    if (few->count < FEW_NAMED)
         few->values[few->count] = value;
     few->count++;
 }
 
-void variety_add(cli_variety *variety, fold_key key)
+static bool is_member(const cli_run *run, uint32_t object)
+{
+    return object != NO_OBJECT && run->objects.at[object].name != run->objects.at[object].family;
+}
+
+void variety_add(cli_variety *variety, const cli_run *run, fold_key key)
 {
     add_value(&variety->channels, key.channel);
-    add_value(&variety->objects, key.object);
+    add_value(is_member(run, key.object) ? &variety->members : &variety->named_objects, key.object);
     add_value(&variety->details, key.detail);
 }
 
-fold_key variety_fold(const cli_variety *variety, fold_key key)
+fold_key variety_fold(const cli_variety *variety, const cli_run *run, fold_key key)
 {
-    return (fold_key){variety->channels.count > FEW ? 0 : key.channel,
-                      variety->objects.count > FEW ? 0 : key.object,
-                      variety->details.count > FEW ? 0 : key.detail};
+    if (is_member(run, key.object))
+        key.object = variety->members.count > FEW ? FOLDED : key.object;
+    else if (variety->named_objects.count > FEW_NAMED)
+        key.object = FOLDED_NAMED;
+    key.channel = variety->channels.count > FEW ? FOLDED : key.channel;
+    key.detail = variety->details.count > FEW ? FOLDED : key.detail;
+    return key;
 }
 
 void crowd_add(cli_crowd *crowd, uint32_t number, const char *name)

@@ -2,10 +2,10 @@
 #ifndef CLI_TIMELINE_FOLD_H
 #define CLI_TIMELINE_FOLD_H
 
-#include "cli/base/array.h"
+#include "cli/run/run.h"
 
-/* Up to this many keep rows of their own. */
-enum { FEW = 4 };
+/* Up to this many keep rows of their own; of objects that are in no array, up to a dozen. */
+enum { FEW = 4, FEW_NAMED = 12 };
 /* Unless --all is given, no table is longer. */
 enum { MOST_ROWS = 200 };
 
@@ -15,18 +15,22 @@ typedef struct fold_key {
 } fold_key;
 
 typedef struct few_values {
-    uint32_t count; /* FEW + 1 for any more */
-    uint32_t values[FEW];
+    uint32_t count; /* it stops at FEW_NAMED + 1 */
+    uint32_t values[FEW_NAMED];
 } few_values;
 
 /* How varied the doings of one statement are. Empty when all zero. */
 typedef struct cli_variety {
-    few_values channels, objects, details;
+    few_values channels, named_objects, members, details;
 } cli_variety;
 
-void variety_add(cli_variety *variety, fold_key key);
-/* Makes the fields that have more than FEW values the same for all keys. */
-fold_key variety_fold(const cli_variety *variety, fold_key key);
+void variety_add(cli_variety *variety, const cli_run *run, fold_key key);
+/* Makes the fields that have too many values the same for all keys. */
+fold_key variety_fold(const cli_variety *variety, const cli_run *run, fold_key key);
+
+/* What a folded field holds. */
+#define FOLDED (UINT32_MAX - 1)
+#define FOLDED_NAMED (UINT32_MAX - 2)
 
 /* Gathers the objects or channels of one row after another, to name them together. Empty when all
  * zero; free `rounds.at` when done. */

@@ -7,9 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About four million spans, which leaves a runaway the room to reach the VM's own limits. */
+/* About three and a half million spans, which leaves a runaway the room to reach the VM's own
+ * limits. */
 #define MOST_RECORDED_BYTES ((size_t)160 << 20)
+#define MOST_ASSIGNMENTS 500000
 #define NO_SPAN UINT32_MAX
+
+/* An action that is waiting out its delay. Only a full recording sets more than `since`. */
+typedef struct open_delay {
+    seq_time since; /* SEQ_NEVER if there is none */
+    uint32_t origin, object;
+    name_id channel;
+} open_delay;
 
 static name_id add_name(cli_recording *recording, const char *name)
 {
@@ -37,9 +46,10 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
         .line = activity->place.line,
         .column = activity->place.column,
     };
+    if (is_action(activity->what) || activity->what == SEQ_WHAT_ASSIGN)
+        key.property =
+            add_name(recording, seq_property_name(recording->run.vm, activity->property));
     if (is_action(activity->what)) {
-        const cli_run *run = &recording->run;
-        key.property = add_name(recording, seq_property_name(run->vm, activity->property));
         key.ease = activity->ease;
         key.yoyo = activity->yoyo;
     }
@@ -52,52 +62,100 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
     return number;
 }
 
-static bool takes(cli_recording *recording, const seq_activity *activity)
+static bool has_room(cli_recording *recording)
 {
-    if (recording->full_at != SEQ_NEVER)
-        return false;
     size_t bytes = recording->spans.count * sizeof(cli_span) +
                    recording->marks.count * sizeof(cli_mark) + names_memory(&recording->names);
-    if (bytes > MOST_RECORDED_BYTES) {
+    if (recording->full_at == SEQ_NEVER && bytes > MOST_RECORDED_BYTES)
         recording->full_at = seq_now(recording->run.vm);
-        return false;
-    }
+    return recording->full_at == SEQ_NEVER;
+}
+
+static bool is_picked(cli_recording *recording, const seq_activity *activity)
+{
     if (recording->run.script->options->only.count == 0)
         return true;
     name_id channel = channel_name(recording, activity->channel);
     return only_keeps(&recording->run, activity, recording_text(recording, channel));
 }
 
-static void begin_delay(cli_recording *recording, uint32_t id, seq_time now)
+/* ---- Spans -------------------------------------------------------------------------------- */
+
+static void begin_delay(cli_recording *recording, const seq_activity *activity, seq_time now)
 {
-    while (recording->delay_starts.count <= id)
-        array_push(recording->delay_starts, SEQ_NEVER);
-    recording->delay_starts.at[id] = now;
+    while (recording->delays.count <= activity->id)
+        array_push(recording->delays, (open_delay){.since = SEQ_NEVER});
+    open_delay *delay = &recording->delays.at[activity->id];
+    delay->since = now;
+    if (!recording->follower)
+        return;
+    delay->origin = origin_number(recording, activity);
+    delay->object = run_object_number(&recording->run, activity->object);
+    delay->channel = channel_name(recording, activity->channel);
+}
+
+/* Gives the time at which the delay began, or SEQ_NEVER if the activity was in none. */
+static seq_time end_delay(cli_recording *recording, uint32_t id)
+{
+    if (id >= recording->delays.count)
+        return SEQ_NEVER;
+    seq_time since = recording->delays.at[id].since;
+    recording->delays.at[id].since = SEQ_NEVER;
+    return since;
+}
+
+static void add_span(cli_recording *recording, uint32_t id, cli_span span)
+{
+    while (recording->open_spans.count <= id)
+        array_push(recording->open_spans, NO_SPAN);
+    recording->open_spans.at[id] = (uint32_t)recording->spans.count;
+    array_push(recording->spans, span);
+    if (recording->follower)
+        recording->follower->on_span(recording->follower->user, id, recording->open_spans.at[id]);
 }
 
 static void begin_span(cli_recording *recording, const seq_activity *activity, seq_time now)
 {
-    uint32_t id = activity->id;
-    bool was_delayed = id < recording->delay_starts.count && recording->delay_starts.at[id] < now;
+    seq_time reached = earlier(end_delay(recording, activity->id), now);
+    bool is_charted = is_picked(recording, activity);
+    if (!(is_charted || recording->follower) || !has_room(recording))
+        return;
     cli_span begun = {
-        .reached = was_delayed ? recording->delay_starts.at[id] : now,
+        .reached = reached,
         .start = now,
         .origin = origin_number(recording, activity),
         .object = run_object_number(&recording->run, activity->object),
         .channel = channel_name(recording, activity->channel),
+        .text = add_name(recording, activity->text),
         .outcome = SEQ_RUNNING,
+        .is_charted = is_charted,
     };
-    while (recording->open_spans.count <= id)
-        array_push(recording->open_spans, NO_SPAN);
-    recording->open_spans.at[id] = (uint32_t)recording->spans.count;
-    array_push(recording->spans, begun);
+    add_span(recording, activity->id, begun);
+}
+
+/* If the activity is still in its delay, it will now never begin. */
+static void cut_delay(cli_recording *recording, uint32_t id, seq_time now)
+{
+    seq_time reached = end_delay(recording, id);
+    if (reached == SEQ_NEVER || !recording->follower || !has_room(recording))
+        return;
+    const open_delay *delay = &recording->delays.at[id];
+    add_span(recording, id,
+             (cli_span){.reached = reached,
+                        .start = now,
+                        .origin = delay->origin,
+                        .object = delay->object,
+                        .channel = delay->channel,
+                        .outcome = SEQ_RUNNING,
+                        .never_began = true});
 }
 
 static void end_span(cli_recording *recording, const seq_activity *activity, seq_time now)
 {
     uint32_t id = activity->id;
-    if (id < recording->delay_starts.count)
-        recording->delay_starts.at[id] = SEQ_NEVER;
+    cut_delay(recording, id, now);
+    if (recording->follower)
+        recording->follower->on_end(recording->follower->user, id);
     if (id >= recording->open_spans.count || recording->open_spans.at[id] == NO_SPAN)
         return;
     cli_span *ended = &recording->spans.at[recording->open_spans.at[id]];
@@ -106,14 +164,23 @@ static void end_span(cli_recording *recording, const seq_activity *activity, seq
     recording->open_spans.at[id] = NO_SPAN;
 }
 
-static bool leaves_mark(const seq_activity *activity)
+/* ---- Marks -------------------------------------------------------------------------------- */
+
+static bool takes_assignment(cli_recording *recording, seq_time now)
 {
-    return activity->what == SEQ_WHAT_EXPECT ? activity->outcome == SEQ_FAILED
-                                             : activity->what != SEQ_WHAT_ASSIGN;
+    if (++recording->assignment_count > MOST_ASSIGNMENTS)
+        recording->assignments_until = earlier(recording->assignments_until, now);
+    return recording->assignment_count <= MOST_ASSIGNMENTS;
 }
 
 static void add_mark(cli_recording *recording, const seq_activity *activity, seq_time now)
 {
+    seq_what what = activity->what;
+    bool is_charted = what < SEQ_WHAT_ASSIGN && is_picked(recording, activity);
+    if (!(is_charted || recording->follower) || !has_room(recording) ||
+        (what == SEQ_WHAT_EXPECT && activity->outcome != SEQ_FAILED) ||
+        (what == SEQ_WHAT_ASSIGN && !takes_assignment(recording, now)))
+        return;
     cli_mark added = {
         .time = now,
         .origin = origin_number(recording, activity),
@@ -121,9 +188,12 @@ static void add_mark(cli_recording *recording, const seq_activity *activity, seq
         .channel = channel_name(recording, activity->channel),
         .text = add_name(recording, activity->text),
         .spans_before = (uint32_t)recording->spans.count,
+        .is_charted = is_charted,
     };
     array_push(recording->marks, added);
 }
+
+/* ---- The whole run ------------------------------------------------------------------------ */
 
 static void record(void *user, const cli_run *run, seq_moment moment, const seq_activity *activity)
 {
@@ -132,23 +202,21 @@ static void record(void *user, const cli_run *run, seq_moment moment, const seq_
     switch (moment) {
     case SEQ_REACHED:
         if (recording->full_at == SEQ_NEVER)
-            begin_delay(recording, activity->id, now);
+            begin_delay(recording, activity, now);
         break;
     case SEQ_BEGAN:
-        if (takes(recording, activity))
-            begin_span(recording, activity, now);
+        begin_span(recording, activity, now);
         break;
     case SEQ_ENDED:
         end_span(recording, activity, now);
         break;
     case SEQ_HAPPENED:
-        if (leaves_mark(activity) && takes(recording, activity))
-            add_mark(recording, activity, now);
+        add_mark(recording, activity, now);
         break;
     }
 }
 
-static void free_lists(cli_recording *recording)
+static void free_tables(cli_recording *recording)
 {
     names_free(&recording->names);
     names_free(&recording->origin_keys);
@@ -159,9 +227,11 @@ static void free_lists(cli_recording *recording)
     free(recording->marks.at);
 }
 
-exit_status recording_make(cli_recording *recording, const cli_script *script)
+exit_status recording_start(cli_recording *recording, const cli_script *script,
+                            const recording_follower *follower)
 {
-    *recording = (cli_recording){.full_at = SEQ_NEVER};
+    *recording =
+        (cli_recording){.full_at = SEQ_NEVER, .assignments_until = SEQ_NEVER, .follower = follower};
     names_add(&recording->names, "");
     cli_run *run = &recording->run;
     exit_status status = run_start(run, script, (run_setup){.watcher = record, .user = recording});
@@ -170,19 +240,24 @@ exit_status recording_make(cli_recording *recording, const cli_script *script)
         if (status != STATUS_OK)
             run_stop(run);
     }
-    if (status != STATUS_OK) {
-        free_lists(recording);
-        return status;
-    }
-    run_play(run, script->options->until);
+    if (status != STATUS_OK)
+        free_tables(recording);
+    return status;
+}
+
+void recording_finish(cli_recording *recording)
+{
+    cli_run *run = &recording->run;
+    run_play(run, run->script->options->until);
+    for (uint32_t id = 0; id < recording->delays.count; id++)
+        cut_delay(recording, id, run->end);
     /* The run is over, and a chart of a large one needs the room. */
     run->setup.watcher = NULL;
     free(recording->open_spans.at);
-    free(recording->delay_starts.at);
+    free(recording->delays.at);
     for (size_t i = 0; i < recording->spans.count; i++)
         if (recording->spans.at[i].outcome == SEQ_RUNNING)
             recording->spans.at[i].end = run->end;
-    return STATUS_OK;
 }
 
 exit_status recording_free(cli_recording *recording)
@@ -194,7 +269,7 @@ exit_status recording_free(cli_recording *recording)
                       "narrow it with --until or --only",
                       count_text(recording->spans.count + recording->marks.count).text,
                       rounded_seconds_text(recording->full_at, 6).text);
-    free_lists(recording);
+    free_tables(recording);
     return status;
 }
 
@@ -206,6 +281,15 @@ char *origin_title(const cli_recording *recording, const cli_origin *origin)
     if (origin->what == SEQ_WHAT_TWEEN)
         name = recording_text(recording, origin->property);
     return formatted("%s%s%s", what_word(origin->what), *name ? " " : "", name);
+}
+
+char *span_title(const cli_recording *recording, const cli_span *span)
+{
+    const cli_origin *origin = &recording->origins.at[span->origin];
+    const char *text = recording_text(recording, span->text);
+    bool has_arguments =
+        origin->what == SEQ_WHAT_CALL && strchr(text, '(') && strcmp(strchr(text, '('), "()") != 0;
+    return has_arguments ? formatted("call %s", text) : origin_title(recording, origin);
 }
 
 const char *what_word(seq_what what)

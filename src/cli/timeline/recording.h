@@ -22,7 +22,10 @@ typedef struct cli_span {
     uint32_t origin;
     uint32_t object; /* its number in the run, or NO_OBJECT */
     name_id channel;
+    name_id text;        /* a call with its arguments */
     seq_outcome outcome; /* running, done, replaced, cancelled or dropped */
+    bool is_charted;
+    bool never_began; /* it ended in its delay, so `start` is its end */
 } cli_span;
 
 typedef struct cli_mark {
@@ -32,7 +35,16 @@ typedef struct cli_mark {
     name_id channel;
     name_id text;          /* play_sound("flip") */
     uint32_t spans_before; /* how many spans had begun */
+    bool is_charted;
 } cli_mark;
+
+/* A recording that has a follower is a full one, for the player. It also keeps, uncharted, what
+ * --only leaves out, assignments, requests, and actions that never began. */
+typedef struct recording_follower {
+    void (*on_span)(void *user, uint32_t activity, uint32_t span); /* it has been added */
+    void (*on_end)(void *user, uint32_t activity);
+    void *user;
+} recording_follower;
 
 /* It must stay at one address. */
 typedef struct cli_recording {
@@ -42,18 +54,24 @@ typedef struct cli_recording {
     ARRAY(cli_span) spans; /* in the order they began */
     ARRAY(cli_mark) marks; /* in the order they happened */
     seq_time full_at;      /* when it reached its size limit and took no more; else SEQ_NEVER */
+    seq_time assignments_until; /* likewise for assignments, which have a limit of their own */
 
     /* For recording.c alone. */
+    const recording_follower *follower;
+    size_t assignment_count;
     name_table origin_keys;
     number_array open_spans; /* by activity id, like the next */
-    ARRAY(seq_time) delay_starts;
+    ARRAY(struct open_delay) delays;
     name_table channel_ids;
     ARRAY(name_id) channel_names; /* as channel_ids numbers them */
 } cli_recording;
 
-/* Starts a run and plays it to --until, keeping what --only picks. If that fails it says why, and
- * there is nothing to free. Run-time errors are printed and recorded, and are no failure here. */
-exit_status recording_make(cli_recording *recording, const cli_script *script);
+/* Starts a run, of which it will keep what --only picks. `follower` may be NULL. If that fails it
+ * says why, and there is nothing to free. */
+exit_status recording_start(cli_recording *recording, const cli_script *script,
+                            const recording_follower *follower);
+/* Plays the rest of the run. Run-time errors are printed and recorded, and are no failure here. */
+void recording_finish(cli_recording *recording);
 /* STATUS_FAILED if the run had errors, or if the recording was full, which it then says. */
 exit_status recording_free(cli_recording *recording);
 
@@ -64,6 +82,8 @@ static inline const char *recording_text(const cli_recording *recording, name_id
 
 /* translate, tween glow, call hop, guard.patrol. The caller frees it. */
 char *origin_title(const cli_recording *recording, const cli_origin *origin);
+/* Likewise, but a call has its arguments. */
+char *span_title(const cli_recording *recording, const cli_span *span);
 
 /* The words of the JSON timeline: "translate", "call"; "done", "replaced"; "finished". */
 const char *what_word(seq_what what);

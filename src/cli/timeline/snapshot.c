@@ -51,7 +51,7 @@ static void add_entry(row_folder *folder, uint32_t index)
                              .key = {names_add(&folder->channels, channel),
                                      run_object_number(folder->run, activity->object), index}};
         if (!folder->run->script->options->all)
-            variety_add(&folder->varieties.at[added.statement], added.key);
+            variety_add(&folder->varieties.at[added.statement], folder->run, added.key);
         array_push(folder->entries, added);
     }
     free(channel);
@@ -74,7 +74,7 @@ static void sort_into_rows(row_folder *folder)
     for (size_t i = 0; i < folder->entries.count; i++) {
         shown_entry *entry = &folder->entries.at[i];
         const cli_variety *variety = &folder->varieties.at[entry->statement];
-        fold_key folded = variety_fold(variety, entry->key);
+        fold_key folded = variety_fold(variety, folder->run, entry->key);
         const uint32_t key[] = {entry->statement, folded.channel, folded.object, folded.detail};
         entry->row = names_add_key(&rows, key, sizeof key);
         entry->section = variety->channels.count > FEW ? UINT32_MAX : entry->key.channel;

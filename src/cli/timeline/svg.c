@@ -100,7 +100,7 @@ static char *note_of(const svg_picture *picture, const chart_row *row)
     const cli_recording *recording = picture->chart.recording;
     const cli_origin *origin = row->origin;
     const char *file = recording_text(recording, origin->file);
-    char *line = line_text(recording->run.script, file, row->kind == ROW_LANE ? 0 : origin->line);
+    char *line = line_text(recording->run.script, file, row->has_one_line ? origin->line : 0);
     char *ease =
         is_action(origin->what) ? made_safe(ease_text(recording->run.vm, origin->ease)) : NULL;
     char *note = formatted("%s%s%s%s%s", *line && !strchr(line, ':') ? "line " : "", line,

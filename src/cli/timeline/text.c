@@ -29,7 +29,7 @@ static char *line_of(const text_page *page, const chart_row *row)
 {
     const cli_recording *recording = page->chart.recording;
     return line_text(recording->run.script, recording_text(recording, row->origin->file),
-                     row->kind == ROW_LANE ? 0 : row->origin->line);
+                     row->has_one_line ? row->origin->line : 0);
 }
 
 static size_t indent_of(const text_page *page, const chart_row *row)

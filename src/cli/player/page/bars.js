@@ -1,10 +1,11 @@
 // Draws one row of the timeline: its bars with their easings, or its marks.
 
-import { NO_OBJECT, hueOf } from "./film.js";
+import { fitText } from "./dom.js";
+import { NO_OBJECT, hueOf, isWobble } from "./film.js";
 import { traceLine } from "./shapes.js";
 
 /** @import { Surface } from "./dom.js" */
-/** @import { Film, Row, Site } from "./film.js" */
+/** @import { Film, Row, Origin } from "./film.js" */
 
 /**
  * @typedef {object} Bar Spans or marks that start within a few pixels are drawn as one.
@@ -39,7 +40,8 @@ export function barsOf(film, row, xOf, [from, to], only = NO_OBJECT) {
     if (right < from || reached > to) continue;
     const last = bars.at(-1);
     // A state that was left at once must not hide the one that follows it in the lane.
-    const alike = last && (row.site >= 0 || right - last.left < 2 * CROWDED);
+    const alike =
+      last && (items.origin[item] === items.origin[last.item] || right - last.left < 2 * CROWDED);
     if (alike && left - last.left < CROWDED) {
       last.right = Math.max(last.right, right);
       last.count++;
@@ -48,10 +50,10 @@ export function barsOf(film, row, xOf, [from, to], only = NO_OBJECT) {
   return bars;
 }
 
-/** @type {(pen: CanvasRenderingContext2D, film: Film, site: Site, bar: Bar, y: number) => void} */
-function drawEasing(pen, film, site, { left, right }, y) {
-  const { heights } = film.header.eases[site.ease];
-  const curve = site.yoyo ? [...heights, ...heights.toReversed().slice(1)] : heights;
+/** @type {(pen: CanvasRenderingContext2D, film: Film, origin: Origin, bar: Bar, y: number) => void} */
+function drawEasing(pen, film, origin, { left, right }, y) {
+  const { heights } = film.header.eases[origin.ease];
+  const curve = origin.yoyo ? [...heights, ...heights.toReversed().slice(1)] : heights;
   const last = curve.length - 1;
   const points = Math.min(Math.ceil(right - left), last);
   pen.beginPath();
@@ -67,10 +69,10 @@ function drawEasing(pen, film, site, { left, right }, y) {
 /** @type {(surface: Surface, film: Film, bar: Bar, y: number, strength: number) => void} */
 export function drawBar(surface, film, bar, y, strength) {
   const { pen } = surface;
-  const site = film.siteOf(film.spans, bar.item);
+  const origin = film.originOf(film.spans, bar.item);
   const outcome = film.outcomeOf(bar.item);
   const width = bar.right - bar.left;
-  pen.fillStyle = pen.strokeStyle = surface.style(hueOf(site));
+  pen.fillStyle = pen.strokeStyle = surface.style(hueOf(origin));
   pen.lineWidth = 1;
   pen.globalAlpha = 0.6 * strength;
   if (bar.left - bar.reached > 1) {
@@ -89,10 +91,11 @@ export function drawBar(surface, film, bar, y, strength) {
   pen.globalAlpha = (outcome === "replaced" ? 0.04 : 0.18) * strength;
   pen.fill();
   pen.globalAlpha = strength;
-  if (site.ease >= 0 && width > CROWDED) drawEasing(pen, film, site, bar, y);
-  if (site.state && pen.measureText(site.state).width < width - 10) {
-    pen.fillText(site.state, bar.left + 6, y);
-  }
+  if (isWobble(origin) && origin.motion) {
+    if (width > 50) pen.fillText(origin.motion, bar.left + 6, y);
+  } else if (origin.ease >= 0 && width > CROWDED) drawEasing(pen, film, origin, bar, y);
+  if (origin.state && width > 40)
+    pen.fillText(fitText(pen, origin.state, width - 10), bar.left + 6, y);
   if (outcome === "cancelled" || outcome === "dropped") {
     pen.fillStyle = surface.style("error");
     pen.fillRect(bar.right - 2, y - BAR_HEIGHT / 2, 2, BAR_HEIGHT);
@@ -103,7 +106,7 @@ export function drawBar(surface, film, bar, y, strength) {
 export function drawMark(surface, film, { item, left }, y, strength) {
   const { pen } = surface;
   pen.globalAlpha = strength;
-  pen.fillStyle = surface.style(hueOf(film.siteOf(film.marks, item)));
+  pen.fillStyle = surface.style(hueOf(film.originOf(film.marks, item)));
   traceLine(pen, [
     { x: left - 5, y },
     { x: left, y: y - 5 },
@@ -130,7 +133,7 @@ export function drawPile(surface, film, bars, y) {
     pen.rect(left, y - BAR_HEIGHT / 2 + (i % depth) * height, right - left, height),
   );
   pen.globalAlpha = 0.3;
-  pen.fillStyle = surface.style(hueOf(film.siteOf(film.spans, bars[0].item)));
+  pen.fillStyle = surface.style(hueOf(film.originOf(film.spans, bars[0].item)));
   pen.fill();
   return [];
 }

@@ -1,5 +1,5 @@
 // Turns points of the script's world into points on the stage. As in glTF, +y is up and +z is
-// toward the viewer in the front view.
+// toward the viewer in the front view. On a screen, and when it is flipped, +y is down.
 
 import { clamp } from "./dom.js";
 
@@ -8,10 +8,11 @@ import { clamp } from "./dom.js";
 
 /** @typedef {{x: number, y: number, depth: number, scale: number}} Spot A point on the stage. */
 
-const ANGLES = { front: [0, 0], top: [0, Math.PI / 2], perspective: [0.5, 0.38] };
-const MARGIN = 44;
-/** As a share of the room from the middle of the stage to its margin. */
-const LARGEST_OBJECT = 0.8;
+const ANGLES = { screen: [0, 0], front: [0, 0], top: [0, Math.PI / 2], perspective: [0.5, 0.38] };
+const MARGIN = 48;
+const SCREEN_MARGIN = 12;
+/** The least that a view shows to each side of its middle, where all has shrunk to a point. */
+const LEAST_RADIUS = 0.001;
 /** From the centre of the motion, in radii of it. */
 const EYE_DISTANCE = 3.5;
 
@@ -23,17 +24,21 @@ export class Camera {
   constructor(layout, surface) {
     this.layout = layout;
     this.surface = surface;
-    this.centre = layout.low.map((low, axis) => (low + layout.high[axis]) / 2);
-    this.radius = Math.hypot(...layout.high.map((high, axis) => high - this.centre[axis]));
+    /** The layout that the view was made for, which stays when an edit brings a new one. */
+    this.framed = layout;
     this.view = layout.view;
+    this.flipped = layout.view === "screen";
     this.yaw = this.pitch = this.panX = this.panY = 0;
-    this.zoom = this.fit = 1;
-    this.right = this.up = this.back = [0, 0, 0];
+    this.zoom = this.fit = this.radius = 1;
+    this.centre = this.right = this.up = this.back = [0, 0, 0];
     this.frame(layout.view);
   }
 
   /** @param {View} view in which to show all the motion */
   frame(view) {
+    const { low, high } = (this.framed = this.layout);
+    this.centre = low.map((part, axis) => (part + high[axis]) / 2);
+    this.radius = Math.hypot(...high.map((part, axis) => part - this.centre[axis])) || LEAST_RADIUS;
     this.view = view;
     [this.yaw, this.pitch] = ANGLES[view];
     this.panX = this.panY = 0;
@@ -42,14 +47,20 @@ export class Camera {
     this.refit();
   }
 
+  flip() {
+    this.flipped = !this.flipped;
+    this.panY = -this.panY;
+    this.orbit(0, 0);
+  }
+
   refit() {
-    const { low, high } = this.layout;
+    const { low, high } = this.framed;
     const { width, height } = this.surface;
-    const roomX = Math.max(width / 2 - MARGIN, 10);
+    const roomX = Math.max(width / 2 - (this.view === "screen" ? SCREEN_MARGIN : MARGIN), 10);
     const roomY = Math.max(height / 2 - MARGIN, 10);
     // In perspective the corners of the bounds stand out far, and are mostly empty.
-    const leeway = this.view === "perspective" ? 1.25 : 1;
-    let fit = (Math.min(roomX, roomY) * LARGEST_OBJECT) / this.layout.size;
+    const leeway = this.view === "perspective" ? 1.1 : 1;
+    let fit = roomY / LEAST_RADIUS;
     for (let corner = 0; corner < 8; corner++) {
       const { x, y } = this.project(
         low.map((part, axis) => (corner & (1 << axis) ? high[axis] : part)),
@@ -68,13 +79,14 @@ export class Camera {
     const [sinYaw, cosYaw] = [Math.sin(this.yaw), Math.cos(this.yaw)];
     const [sinPitch, cosPitch] = [Math.sin(this.pitch), Math.cos(this.pitch)];
     this.right = [cosYaw, 0, -sinYaw];
-    this.up = [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch];
-    this.back = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch];
+    const y = this.flipped ? -1 : 1;
+    this.up = [-sinYaw * sinPitch, y * cosPitch, -cosYaw * sinPitch];
+    this.back = [sinYaw * cosPitch, y * sinPitch, cosYaw * cosPitch];
   }
 
   /** @type {(factor: number, x: number, y: number) => void} About a point on the stage. */
   magnify(factor, x, y) {
-    const zoom = clamp(this.zoom * factor, 0.05, 1000);
+    const zoom = clamp(this.zoom * factor, 0.0001, 10000);
     const growth = zoom / this.zoom - 1;
     this.panX -= (x - this.surface.width / 2 - this.panX) * growth;
     this.panY -= (y - this.surface.height / 2 - this.panY) * growth;

@@ -1,6 +1,6 @@
 // The buttons, the scrubber, the dividers between panes, and the keys.
 
-import { SECOND, byId, clamp, element, setTheme } from "./dom.js";
+import { SECOND, byId, clamp, element, numberText, setTheme, timeText } from "./dom.js";
 import { NO_OBJECT } from "./film.js";
 
 /** @import { View } from "./layout.js" */
@@ -23,7 +23,6 @@ const VIEWS = ["front", "top", "perspective"];
 
 /** @type {(player: Player) => Command[]} */
 function playerCommands(player) {
-  const { end, objects } = player.film.header;
   /** @type {(by: number) => void} */
   const changeSpeed = (by) =>
     player.change({
@@ -31,15 +30,15 @@ function playerCommands(player) {
     });
   /** @type {(back: boolean) => void} Going round, by way of no object. */
   const selectNext = (back) => {
-    const places = objects.length + 1;
-    player.change({ selected: ((player.selected + (back ? places : 2)) % places) - 1 });
+    const stops = player.film.header.objects.length + 1;
+    player.change({ selected: ((player.selected + (back ? stops : 2)) % stops) - 1 });
   };
   return [
     { keys: [" ", "k"], button: "play", run: () => player.togglePlaying() },
     { keys: ["arrowleft"], button: "back", run: (shift) => player.step(shift ? -10 : -1) },
     { keys: ["arrowright"], button: "forward", run: (shift) => player.step(shift ? 10 : 1) },
     { keys: ["home"], button: "rewind", run: () => player.seek(0) },
-    { keys: ["end"], run: () => player.seek(end) },
+    { keys: ["end"], run: () => player.seek(player.film.length) },
     { keys: ["["], run: () => player.skip(-1) },
     { keys: ["]"], run: () => player.skip(1) },
     { keys: ["<", ","], run: () => changeSpeed(-1) },
@@ -50,6 +49,12 @@ function playerCommands(player) {
       run: () => player.change({ looping: !player.looping }),
       isOn: () => player.looping,
     },
+    {
+      keys: ["a"],
+      run: () => player.loopBetween(player.time, player.range?.[1] ?? player.film.length),
+    },
+    { keys: ["b"], run: () => player.loopBetween(player.range?.[0] ?? 0, player.time) },
+    { keys: ["x"], button: "range", run: () => player.change({ range: undefined }) },
     { keys: ["o"], run: selectNext },
     { keys: ["escape"], run: () => player.change({ selected: NO_OBJECT, chosen: undefined }) },
   ];
@@ -57,12 +62,14 @@ function playerCommands(player) {
 
 /** @type {(stage: Stage, timeline: Timeline) => Command[]} */
 function viewCommands({ camera, shows }, timeline) {
+  /** @type {(view: View) => View} A script that has a screen is seen on it from the front. */
+  const meant = (view) => (view === "front" && camera.layout.view === "screen" ? "screen" : view);
   return [
     ...VIEWS.map((view, i) => ({
       keys: [String(i + 1)],
       button: `view-${view}`,
-      run: () => camera.frame(view),
-      isOn: () => camera.view === view,
+      run: () => camera.frame(meant(view)),
+      isOn: () => camera.view === meant(view),
     })),
     .../** @type {const} */ (["names", "paths"]).map((what) => ({
       keys: [what[0]],
@@ -70,6 +77,7 @@ function viewCommands({ camera, shows }, timeline) {
       run: () => (shows[what] = !shows[what]),
       isOn: () => shows[what],
     })),
+    { keys: ["y"], button: "flip", run: () => camera.flip(), isOn: () => camera.flipped },
     { keys: ["f"], button: "frame", run: () => camera.frame(camera.view) },
     { keys: ["+", "="], button: "zoom-in", run: () => timeline.zoom(2) },
     { keys: ["-"], button: "zoom-out", run: () => timeline.zoom(0.5) },
@@ -120,11 +128,8 @@ export class Controls {
     this.speed.append(...SPEEDS.map((value) => element("option", { value }, `${value}\u00d7`)));
     this.speed.addEventListener("change", () => player.change({ speed: Number(this.speed.value) }));
 
-    const length = player.film.header.end / SECOND;
-    this.lengthText = length.toFixed(3);
-    byId("length", HTMLElement).textContent = ` / ${this.lengthText} s`;
+    this.lengthText = "";
     this.scrubber = byId("scrubber", HTMLInputElement);
-    this.scrubber.max = String(length);
     this.scrubber.addEventListener("input", () =>
       player.seek(this.scrubber.valueAsNumber * SECOND),
     );
@@ -138,16 +143,31 @@ export class Controls {
     );
   }
 
+  load() {
+    const { length, header } = this.player.film;
+    this.lengthText = (length / SECOND).toFixed(3);
+    byId("length", HTMLElement).textContent = ` / ${this.lengthText} s`;
+    byId("view-front", HTMLElement).textContent = header.screen ? "Screen" : "Front";
+    this.scrubber.max = String(length / SECOND);
+    const options = header.objects
+      .slice(0, MOST_SUGGESTIONS)
+      .map((value) => element("option", { value }));
+    byId("object-names", HTMLDataListElement).replaceChildren(...options);
+  }
+
   listenForNames() {
-    const { objects } = this.player.film.header;
     const field = byId("find", HTMLInputElement);
-    const options = objects.slice(0, MOST_SUGGESTIONS).map((value) => element("option", { value }));
-    byId("object-names", HTMLDataListElement).append(...options);
     field.addEventListener("change", () => {
+      const { objects } = this.player.film.header;
       const typed = field.value.trim();
-      const found = objects.includes(typed) ? typed : objects.find((name) => name.includes(typed));
-      if (!typed || !found) return;
-      this.player.change({ selected: objects.indexOf(found) });
+      const names = objects.map((name) => name.toLowerCase());
+      const found = [
+        objects.indexOf(typed),
+        names.indexOf(typed.toLowerCase()),
+        names.findIndex((name) => name.includes(typed.toLowerCase())),
+      ].find((object) => object >= 0);
+      if (!typed || found === undefined) return;
+      this.player.change({ selected: found });
       field.value = "";
       field.blur();
     });
@@ -164,7 +184,8 @@ export class Controls {
     const { target, key } = event;
     const command = this.commands.find(({ keys }) => keys.includes(key.toLowerCase()));
     const taken =
-      target instanceof Element && target.closest(`#find, dialog${key === " " ? ", button" : ""}`);
+      target instanceof Element &&
+      target.closest(`input:not(#scrubber), dialog${key === " " ? ", button" : ""}`);
     // Some keyboards need Alt, or Alt with Ctrl, to type a bracket.
     const isShortcut = event.metaKey || (event.altKey ? !"[]".includes(key) : event.ctrlKey);
     if (!command || taken || isShortcut) return;
@@ -173,12 +194,18 @@ export class Controls {
   }
 
   draw() {
-    const { film, time, playing, speed } = this.player;
+    const { film, time, playing, speed, range } = this.player;
+    const clear = byId("range", HTMLElement);
+    const rangeText = range
+      ? `${numberText(range[0] / SECOND)}\u2013${timeText(range[1])} \u00d7`
+      : "";
+    if (clear.textContent !== rangeText) clear.textContent = rangeText;
+    clear.hidden = !range;
     const seconds = (time / SECOND).toFixed(3);
     byId("time", HTMLElement).textContent = seconds.padStart(this.lengthText.length);
     byId("play", HTMLElement).ariaLabel = playing ? "Pause" : "Play";
     this.scrubber.value = String(time / SECOND);
-    this.scrubber.style.setProperty("--share", `${(100 * time) / (film.header.end || 1)}%`);
+    this.scrubber.style.setProperty("--share", `${(100 * time) / (film.length || 1)}%`);
     this.scrubber.ariaValueText = `${seconds} seconds`;
     if (this.shownSpeed !== speed) this.speed.value = String(speed);
     this.shownSpeed = speed;

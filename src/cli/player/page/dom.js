@@ -133,3 +133,50 @@ export const timeText = (time) => `${numberText(time / SECOND)} s`;
 /** @type {(count: number, noun: string) => string} */
 export const countText = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(style: string, text: string) => HTMLElement} */
+export const cell = (style, text) => element("span", { class: style }, text);
+
+/** @type {(text: string) => HTMLElement} */
+export const remark = (text) => element("p", {}, text);
+
+/**
+ * Leaves out the middle of a text that is too wide, since names often differ only at their ends.
+ * @type {(pen: CanvasRenderingContext2D, text: string, width: number) => string}
+ */
+export function fitText(pen, text, width) {
+  if (pen.measureText(text).width <= width) return text;
+  const letters = [...text];
+  /** @type {(kept: number) => string} */
+  const shortened = (kept) =>
+    [...letters.slice(0, kept >> 1), "\u2026", ...letters.slice(-((kept + 1) >> 1))].join("");
+  const most = Math.min(letters.length, 200);
+  const kept = firstWhere(most, (fewer) => pen.measureText(shortened(fewer + 1)).width > width);
+  return kept ? shortened(kept) : "";
+}
+
+/** @type {Record<string, number[] | undefined>} */
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/**
+ * Gives a pane keys of its own, which come before those of the whole page while it has the focus.
+ * @param {HTMLElement} pane
+ * @param {(event: KeyboardEvent) => boolean} handle says whether it took the key
+ */
+export function takeKeys(pane, handle) {
+  // A click must leave the arrow keys to stepping through time.
+  pane.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  });
+  pane.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !handle(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+}

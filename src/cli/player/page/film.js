@@ -1,15 +1,18 @@
-// All that the run did, as preview.c wrote it into the page.
+// All that a run did, as header.c and film.c wrote it.
 
-import { byId } from "./dom.js";
-import { Tracks, Unpacker } from "./tracks.js";
+import { SECOND, numberText } from "./dom.js";
+import { Meters, Tracks, Unpacker } from "./tracks.js";
+
+/** @import { Reading } from "./tracks.js" */
 
 /**
- * @typedef {object} Site What the spans or marks of one statement have in common.
+ * @typedef {object} Origin What the spans or marks of one statement have in common.
  * @property {string} kind as in the JSON timeline
  * @property {string} title
  * @property {string} name
  * @property {string} state
- * @property {string} property "" unless it is an action
+ * @property {string} property "" unless it is an action or an assignment
+ * @property {string} motion such as "shake" or "arc"; "" for a plain action
  * @property {number} ease in `eases`, or -1
  * @property {boolean} yoyo
  * @property {boolean} hosted whether it calls a host action
@@ -22,13 +25,13 @@ import { Tracks, Unpacker } from "./tracks.js";
  * @property {string} channel
  * @property {string} subject
  * @property {string} label
- * @property {number} site -1 for a lane of states
+ * @property {number} origin -1 if its items come from several lines
  *
  * @typedef {RowLabels & {items: Uint32Array}} Row
- * @typedef {{name: string, type: "numbers" | "rotation" | "color" | "text", parts: number}} Property
+ * @typedef {"number" | "vector" | "rotation" | "color" | "object" | "text"} PropertyType
+ * @typedef {{name: string, type: PropertyType, parts: number}} Property
  * @typedef {{object: number, pool: string, state: string}} PoolState
- * @typedef {{start: number, end: number, due: number | null}} RequestTimes
- * @typedef {PoolState & RequestTimes & {source: string, priority: number}} Request
+ * @typedef {PoolState & {source: string, priority: number, start: number, end: number}} Request
  *
  * @typedef {object} Header
  * @property {string} title
@@ -37,14 +40,20 @@ import { Tracks, Unpacker } from "./tracks.js";
  * @property {number} frame the time that one step takes
  * @property {"finished" | "waiting" | "until"} reason
  * @property {number} tolerance as a share of a move
- * @property {string[]} names of channels, and the texts of marks
+ * @property {boolean} sampled whether the meters miss some instants
+ * @property {number | null} assignmentsUntil when the marks of assignments stop, if they do
+ * @property {number | null} fullAt when all spans and marks stop, if they do
+ * @property {number[] | null} screen its width and height
+ * @property {number} [parent] in `properties`, if objects have parents
+ * @property {{text: number, type: string}[]} images
+ * @property {string[]} names of channels, and the texts of spans and marks
  * @property {string[]} texts the values of properties that hold no numbers
  * @property {string[]} outcomes
  * @property {string[]} files
  * @property {string[]} objects
  * @property {Property[]} properties
  * @property {{name: string, heights: number[]}[]} eases
- * @property {Site[]} sites
+ * @property {Origin[]} origins
  * @property {RowLabels[]} rows
  * @property {number} rowsLeftOut
  * @property {PoolState[]} weights
@@ -62,30 +71,56 @@ export class Items {
     this.reached = new Float64Array(this.count);
     this.start = new Float64Array(this.count);
     this.end = new Float64Array(this.count);
-    this.site = new Uint32Array(this.count);
+    this.origin = new Uint32Array(this.count);
     this.object = new Int32Array(this.count);
     this.channel = new Uint32Array(this.count);
-    /** A span's outcome, or a mark's text. */
+    this.text = new Uint32Array(this.count);
+    /** For a span, twice its outcome, plus 1 if it never began. For a mark, the spans before it. */
     this.detail = new Uint32Array(this.count);
     for (let i = 0, start = 0; i < this.count; i++) {
       this.start[i] = start += input.time();
       this.reached[i] = start - input.time();
       this.end[i] = start + input.time();
-      this.site[i] = input.count();
+      this.origin[i] = input.count();
       this.object[i] = input.signed();
       this.channel[i] = input.count();
+      this.text[i] = input.count();
       this.detail[i] = input.count();
     }
   }
 }
 
+/** A live run that is left waiting plays on this long, so that there is time to send it an event. */
+const WAITING_TIME = 10 * SECOND;
+
+/** @type {Header} What a live page shows until its script first runs. */
+// prettier-ignore
+export const EMPTY_HEADER = {
+  title: "", seed: "0", end: 0, frame: SECOND / 60, reason: "finished", tolerance: 0,
+  sampled: false, assignmentsUntil: null, fullAt: null, screen: null, images: [], names: [],
+  texts: [], outcomes: [], files: [], objects: [], properties: [], eases: [], origins: [], rows: [],
+  rowsLeftOut: 0, weights: [], requests: [],
+};
+
 export class Film {
-  constructor() {
-    /** @type {Header} */
-    const header = JSON.parse(byId("header", HTMLScriptElement).text);
-    const input = new Unpacker(byId("packed", HTMLScriptElement).text);
+  /**
+   * @param {Header} header
+   * @param {string} packed
+   * @param {boolean} isLive
+   */
+  constructor(header, packed, isLive) {
+    const input = new Unpacker(packed);
     this.header = header;
+    /** How long it plays. */
+    this.length = header.end + (isLive && header.reason === "waiting" ? WAITING_TIME : 0);
     this.sources = header.files.map(() => input.text());
+    /** The address of each image, by the name that the script gives it. */
+    this.images = new Map(
+      header.images.map(({ text, type }) => [
+        header.texts[text],
+        `data:${type};base64,${btoa(input.binary())}`,
+      ]),
+    );
     this.spans = new Items(input);
     this.marks = new Items(input);
     /** @type {Row[]} */
@@ -93,52 +128,108 @@ export class Film {
       let item = 0;
       return { ...row, items: new Uint32Array(input.count()).map(() => (item += input.count())) };
     });
+    this.spanMeters = new Meters(input, this.spans.count);
+    this.requestMeters = new Meters(input, header.requests.length);
+    this.createdAt = new Float64Array(header.objects.length);
+    this.destroyedAt = new Float64Array(header.objects.length);
+    header.objects.forEach((_, object) => {
+      this.createdAt[object] = input.time();
+      this.destroyedAt[object] = input.count() ? input.time() : Infinity;
+    });
     /** By property, with a track for each object. */
     this.values = header.properties.map((p) => new Tracks(input, header.objects.length, p.parts));
     this.weights = new Tracks(input, header.weights.length, 1);
 
-    this.destroyedAt = new Float64Array(header.objects.length).fill(Infinity);
     /** @type {number[]} The marks of errors and failed expects. */
     this.faults = [];
     for (let mark = 0; mark < this.marks.count; mark++) {
-      const site = this.siteOf(this.marks, mark);
-      if (site.kind === "destroy") this.destroyedAt[this.marks.object[mark]] = this.marks.end[mark];
-      if (hueOf(site) === "error") this.faults.push(mark);
+      if (hueOf(this.originOf(this.marks, mark)) === "error") this.faults.push(mark);
     }
   }
 
-  /** @type {(items: Items, index: number) => Site} */
-  siteOf(items, index) {
-    return this.header.sites[items.site[index]];
+  /** @type {(object: number, time: number) => boolean} */
+  exists(object, time) {
+    return this.createdAt[object] <= time && time < this.destroyedAt[object];
+  }
+
+  /** @type {(property: number, object: number, time: number) => string} Of one that has no parts. */
+  valueText(property, object, time) {
+    const [value, rest] = this.values[property].read(object, time);
+    const { type } = this.header.properties[property];
+    if (type === "number") return numberText(value + rest);
+    if (type === "object") return this.header.objects[Math.round(value) - 1] ?? "nobody";
+    return this.header.texts[Math.round(value)];
+  }
+
+  /** @type {(items: Items, index: number) => Origin} */
+  originOf(items, index) {
+    return this.header.origins[items.origin[index]];
   }
 
   /** @param {number} span */
   outcomeOf(span) {
-    return this.header.outcomes[this.spans.detail[span]];
+    return this.header.outcomes[this.spans.detail[span] >> 1];
+  }
+
+  /** @param {number} span whether it ended, or the run did, before its delay was over */
+  neverBegan(span) {
+    return this.spans.detail[span] % 2 === 1;
+  }
+
+  /** @type {(span: number, time: number) => boolean} */
+  isDelayed(span, time) {
+    return time < this.spans.start[span] || this.neverBegan(span);
+  }
+
+  /** @type {(span: number, time: number) => Reading} */
+  readingOf(span, time) {
+    const { start, end } = this.spans;
+    return (
+      this.spanMeters.read(span, time) ?? {
+        elapsed: time - start[span],
+        duration: this.outcomeOf(span) === "done" ? end[span] - start[span] : Infinity,
+        replaced: false,
+        paused: false,
+      }
+    );
+  }
+
+  /** @param {number} span with its arguments, if it is a call */
+  titleOf(span) {
+    const text = this.header.names[this.spans.text[span]];
+    return /\(./.test(text) && !text.endsWith("()")
+      ? `call ${text}`
+      : this.originOf(this.spans, span).title;
   }
 
   /** @param {number} mark */
   textOf(mark) {
-    const { kind } = this.siteOf(this.marks, mark);
-    const text = this.header.names[this.marks.detail[mark]];
-    if (kind === "expect") return `expect failed: ${text}`;
+    const { kind, name, state, property } = this.originOf(this.marks, mark);
+    const text = this.header.names[this.marks.text[mark]];
+    const object = this.header.objects[this.marks.object[mark]];
+    if (kind === "assign") return `assign ${property}`;
+    if (state)
+      return `${kind} ${name}.${state}${object ? ` on ${object}` : ""}${text && `, source ${text}`}`;
     return kind === "emit" || kind === "destroy" ? `${kind} ${text}` : text;
   }
 
-  /** @param {Site} site @returns {string} "12" in the script's own file, "tasks:12" in an import */
+  /** @param {Origin} origin @returns {string} "12" in the script's own file, "tasks:12" in an import */
   shortPlaceOf({ file, line }) {
     if (file <= 0) return file ? "" : String(line);
     return `${baseName(this.header.files[file]).replace(/\.seq$/, "")}:${line}`;
   }
 
-  /** @param {Site} site */
-  placeOf(site) {
-    return site.file < 0 ? "command line" : `line ${this.shortPlaceOf(site)}`;
+  /** @param {Origin} origin */
+  placeOf(origin) {
+    return origin.file < 0 ? "command line" : `line ${this.shortPlaceOf(origin)}`;
   }
 
-  /** @param {Site} site */
-  easeOf(site) {
-    return site.ease < 0 ? "" : this.header.eases[site.ease].name + (site.yoyo ? ", yoyo" : "");
+  /** @param {Origin} origin @returns {string} how an action moves, as in "arc, out_quad, yoyo" */
+  mannerOf({ ease, motion, yoyo }) {
+    const curve = this.header.eases[ease]?.name;
+    return [motion, motion && curve === "linear" ? "" : curve, yoyo && "yoyo"]
+      .filter(Boolean)
+      .join(", ");
   }
 
   /**
@@ -149,7 +240,7 @@ export class Film {
     const { reached, end, count } = this.spans;
     const found = [];
     for (let span = 0; span < count; span++) {
-      if (end[span] < time || reached[span] > time) continue;
+      if (reached[span] > time) continue;
       if (end[span] > time || this.outcomeOf(span) === "running") found.push(span);
     }
     return found;
@@ -166,7 +257,17 @@ const BORROWED_HUES = {
   print: "scale",
   destroy: "tint",
   expect: "error",
+  assign: "tween",
+  request: "state",
+  release: "state",
+  expire: "state",
 };
 
-/** @type {(site: Site) => string} The style sheet's colour for a kind of span or mark. */
-export const hueOf = (site) => BORROWED_HUES[site.kind] ?? site.kind;
+/** @type {(origin: Origin) => string} The style sheet's colour for a kind of span or mark. */
+export const hueOf = (origin) => BORROWED_HUES[origin.kind] ?? origin.kind;
+
+/** @type {(origin: Origin) => boolean} */
+export const isAction = (origin) => origin.ease >= 0;
+
+/** @type {(origin: Origin) => boolean} Whether it is an action that leaves nothing behind. */
+export const isWobble = ({ yoyo, motion }) => yoyo || motion === "shake" || motion === "punch";

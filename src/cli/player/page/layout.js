@@ -1,85 +1,111 @@
-// Works out where the motion takes place, and how big to draw objects, which have no size.
+// Works out what the first view shows: all that travels, and what stands near it.
 
-import { clamp } from "./dom.js";
-import { POSITION, ROTATION, SCALE } from "./film.js";
+import { ROTATION, SCALE } from "./film.js";
+import { AXES } from "./scene.js";
 
-/** @import { Film } from "./film.js" */
-/** @typedef {"front" | "top" | "perspective"} View */
+/** @import { Scene } from "./scene.js" */
+/** @typedef {"screen" | "front" | "top" | "perspective"} View */
 
 /**
  * @typedef {object} Layout
- * @property {number[]} low the corners of a box around all the motion
+ * @property {number[]} low the corners of the box to show
  * @property {number[]} high
- * @property {number} size of a lone object at scale 1
- * @property {number[][]} sizes of each object at scale 1
  * @property {View} view the one that shows the most
  */
 
-const AXES = [0, 1, 2];
+/** What stands still is shown if it is within so many times the size of what is shown anyway. */
+const NEIGHBOURHOOD = 4;
 
-/** @param {Float32Array} values threes of x, y and z */
-function boundsOf(values) {
-  const low = AXES.map((axis) => values[axis] ?? 0);
-  const high = [...low];
-  for (let i = 0; i < values.length; i++) {
-    low[i % 3] = Math.min(low[i % 3], values[i]);
-    high[i % 3] = Math.max(high[i % 3], values[i]);
+class Bounds {
+  low = [Infinity, Infinity, Infinity];
+  high = [-Infinity, -Infinity, -Infinity];
+
+  /** @type {(points: ArrayLike<number>, point: number, reach: number[]) => void} */
+  add(points, point, reach) {
+    for (const axis of AXES) {
+      this.low[axis] = Math.min(this.low[axis], points[point * 3 + axis] - reach[axis]);
+      this.high[axis] = Math.max(this.high[axis], points[point * 3 + axis] + reach[axis]);
+    }
   }
-  return { low, high };
+
+  get isEmpty() {
+    return this.low[0] > this.high[0];
+  }
+
+  get extent() {
+    return AXES.map((axis) => this.high[axis] - this.low[axis]);
+  }
 }
+
+/** @type {(scene: Scene, object: number) => number[]} From its middle, when it is at its largest. */
+function reachOf(scene, object) {
+  const { first, times, values } = scene.film.values[SCALE];
+  /** @type {(key: number) => number} */
+  const bulkOf = (key) => Math.hypot(values[key * 3], values[key * 3 + 1], values[key * 3 + 2]);
+  let largest = first[object];
+  for (let key = largest; key < first[object + 1]; key++) {
+    if (bulkOf(key) >= bulkOf(largest)) largest = key;
+  }
+  const time = Math.max(times[largest], scene.film.createdAt[object]);
+  const { axes } = scene.poseOf(object, time);
+  const size = scene.sizeOf(object, time) ?? [1, 1, 1];
+  return AXES.map((part) => Math.hypot(...AXES.map((axis) => axes[axis][part] * size[axis])) / 2);
+}
+
+/** @type {(numbers: number[]) => number} */
+const medianOf = (numbers) => Float64Array.from(numbers).sort()[(numbers.length - 1) >> 1];
 
 /**
- * Members of an array that start in a tight stack are drawn as cards, and those in a tight row
- * shrink until they no longer touch.
- * @param {number[]} spacing from one member to the next
- * @param {number} size
+ * Where nothing travels, the half of the objects that is nearest to the middle one takes its part.
+ * @type {(starts: number[][], reaches: number[][], core: Bounds) => void}
  */
-function sizeInArray(spacing, size) {
-  const gaps = spacing.map(Math.abs);
-  const gap = Math.max(...gaps);
-  if (gap === 0 || gap > size * 1.2) return [size, size, size];
-  if (gap > size / 6) return AXES.map(() => gap / 1.2);
-  const card = [size * 0.72, size, size];
-  card[gaps.indexOf(gap)] = gap / 1.2;
-  return card;
+function addMiddleHalf(starts, reaches, core) {
+  const middle = AXES.map((axis) => medianOf(starts.map((start) => start[axis])));
+  const distances = starts.map((start) => Math.hypot(...AXES.map((a) => start[a] - middle[a])));
+  const near = starts.length > 2 ? medianOf(distances) : Infinity;
+  starts.forEach((start, i) => distances[i] <= near && core.add(start, 0, reaches[i]));
 }
 
-/** @type {(film: Film, size: number) => number[][]} */
-function sizesOf(film, size) {
-  const names = film.header.objects;
-  const cube = [size, size, size];
-  let shape = cube;
-  return names.map((name, object) => {
-    if (!name.endsWith("]")) return cube;
-    if (!name.endsWith("[0]")) return shape;
-    if (!names[object + 1]?.endsWith("[1]")) return cube;
-    const [first, second] = [object, object + 1].map((o) => film.values[POSITION].read(o, 0));
-    const spacing = AXES.map((axis) => second[axis] - first[axis]);
-    return (shape = sizeInArray(spacing, size));
+/** @type {(scene: Scene) => Layout} */
+export function layOut(scene) {
+  const { header, values } = scene.film;
+  if (header.screen) return { low: [0, 0, 0], high: [...header.screen, 0], view: "screen" };
+  if (!header.objects.length) return { low: [-1, -1, -1], high: [1, 1, 1], view: "front" };
+  const trails = header.objects.map((_, object) => scene.trailOf(object));
+  const reaches = header.objects.map((_, object) => reachOf(scene, object));
+
+  const core = new Bounds();
+  trails.forEach(({ times, points }, object) => {
+    for (let key = 1; key < times.length; key++) {
+      const differs = AXES.some((axis) => points[key * 3 + axis] !== points[key * 3 - 3 + axis]);
+      if (!differs || times[key] === times[key - 1]) continue;
+      core.add(points, key - 1, reaches[object]);
+      core.add(points, key, reaches[object]);
+    }
   });
-}
+  if (core.isEmpty) {
+    addMiddleHalf(
+      trails.map(({ points }) => AXES.map((axis) => points[axis])),
+      reaches,
+      core,
+    );
+  }
 
-/** @type {(film: Film, extent: number[]) => View} */
-function bestView(film, [x, y, z]) {
-  const tilts = film.values[ROTATION].values.some((part, i) => i % 4 < 2 && Math.abs(part) > 0.01);
-  return z > Math.max(x, y) / 20 || (tilts && Math.max(x, y) === 0) ? "perspective" : "front";
-}
-
-/** @type {(film: Film) => Layout} */
-export function layOut(film) {
-  const { low, high } = boundsOf(film.values[POSITION].values);
-  const extent = AXES.map((axis) => high[axis] - low[axis]);
-  const longest = Math.max(...extent);
-  const crowd = Math.max(1, Math.sqrt(film.header.objects.length) / 10);
-  // One unit, unless the script plainly counts in something else, such as pixels.
-  const size = (longest > 0 ? clamp(1, longest / 24, longest * 4) : 1) / crowd;
-  const scales = boundsOf(film.values[SCALE].values);
-  const margin = AXES.map((axis) => size * 0.6 * Math.max(1, scales.high[axis], -scales.low[axis]));
-  return {
-    low: AXES.map((axis) => low[axis] - margin[axis]),
-    high: AXES.map((axis) => high[axis] + margin[axis]),
-    size,
-    sizes: sizesOf(film, size),
-    view: bestView(film, extent),
-  };
+  const leeway = NEIGHBOURHOOD * Math.max(...core.extent, 1);
+  const [shown, middles] = [new Bounds(), new Bounds()];
+  trails.forEach(({ times, points }, object) => {
+    for (let key = 0; key < times.length; key++) {
+      /** @type {(axis: number) => boolean} */
+      const isNear = (axis) =>
+        points[key * 3 + axis] >= core.low[axis] - leeway &&
+        points[key * 3 + axis] <= core.high[axis] + leeway;
+      if (!AXES.every(isNear)) continue;
+      shown.add(points, key, reaches[object]);
+      middles.add(points, key, [0, 0, 0]);
+    }
+  });
+  const [x, y, z] = middles.extent;
+  const tilts = values[ROTATION].values.some((part, i) => i % 4 < 2 && Math.abs(part) > 0.01);
+  const isDeep = z > Math.max(x, y) / 20 || (tilts && Math.max(x, y) === 0);
+  return { low: shown.low, high: shown.high, view: isDeep ? "perspective" : "front" };
 }

@@ -1,55 +1,63 @@
-// Puts the player together and starts it.
+// Puts the player together and starts it, with the film in the page or those of seqrun watch.
 
+import { Address } from "./address.js";
 import { Controls } from "./controls.js";
-import { byId, countText, setTheme, timeText } from "./dom.js";
-import { Film, baseName } from "./film.js";
-import { Panels } from "./panels.js";
+import { byId, setTheme } from "./dom.js";
+import { EMPTY_HEADER, Film } from "./film.js";
+import { Heading } from "./heading.js";
+import { InputsPane } from "./inputs.js";
+import { Live } from "./live.js";
+import { LogPane } from "./log.js";
+import { ObjectPane } from "./object.js";
 import { Player } from "./player.js";
 import { Source } from "./source.js";
 import { Stage } from "./stage.js";
+import { StatesPane } from "./states.js";
 import { Timeline } from "./timeline.js";
 
-const ENDINGS = { finished: "ends at", waiting: "left waiting at", until: "cut at" };
-
 /** @param {Player} player */
-function showHeader(player) {
-  const { film } = player;
-  const { title, objects, reason, end, seed } = film.header;
-  document.title = `${baseName(title)} \u00b7 seq`;
-  byId("title", HTMLElement).textContent = baseName(title);
-  byId("summary", HTMLElement).textContent = [
-    countText(objects.length, "object"),
-    `${ENDINGS[reason]} ${timeText(end)}`,
-    `seed ${seed}`,
-  ].join(" \u00b7 ");
-
-  const faults = byId("faults", HTMLButtonElement);
-  faults.hidden = !film.faults.length;
-  faults.textContent = countText(film.faults.length, "error");
-  faults.addEventListener("click", () => {
-    const mark = film.faults.find((m) => film.marks.start[m] > player.time) ?? film.faults[0];
-    player.seek(film.marks.start[mark]);
-    player.change({ chosen: { site: film.siteOf(film.marks, mark) } });
-  });
-}
-
-function start() {
-  const player = new Player(new Film());
+function followTheme(player) {
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   setTheme(prefersDark.matches);
   prefersDark.addEventListener("change", () => {
     setTheme(prefersDark.matches);
     player.change();
   });
-
-  showHeader(player);
-  const timeline = new Timeline(player);
-  const stage = new Stage(player);
-  const controls = new Controls(player, stage, timeline);
-  player.views.push(new Source(player), stage, timeline, new Panels(player), controls);
-  if (player.film.header.objects.length === 1) player.selected = 0;
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) player.togglePlaying();
-  player.change();
 }
 
-start();
+/** @type {(id: string) => string} */
+const dataOf = (id) => byId(id, HTMLScriptElement).text;
+
+async function start() {
+  const isLive = Boolean(document.getElementById("live"));
+  const film = isLive
+    ? new Film(EMPTY_HEADER, "", true)
+    : new Film(JSON.parse(dataOf("header")), dataOf("packed"), false);
+  const player = new Player(film);
+  const live = isLive ? new Live(player, JSON.parse(dataOf("live"))) : undefined;
+  followTheme(player);
+  const timeline = new Timeline(player);
+  const stage = new Stage(player);
+  player.views.push(
+    new Heading(player, live?.file ?? film.header.title),
+    new Source(player),
+    stage,
+    timeline,
+    new ObjectPane(player),
+    new StatesPane(player),
+    new LogPane(player),
+    new Controls(player, stage, timeline),
+    ...(live ? [new InputsPane(live)] : []),
+  );
+  player.load(film);
+  await live?.take();
+  void live?.followEdits();
+
+  if (player.film.header.objects.length === 1) player.change({ selected: 0 });
+  const address = new Address(player);
+  const wantsMotion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  if (!address.read() && wantsMotion) player.togglePlaying();
+  player.views.push(address);
+}
+
+await start();

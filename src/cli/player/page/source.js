@@ -1,10 +1,10 @@
 // The script's files, with the running lines lit.
 
-import { byId, element, patch } from "./dom.js";
+import { byId, element, patch, timeText } from "./dom.js";
 import { baseName, hueOf } from "./film.js";
 
-/** @import { Site } from "./film.js" */
-/** @import { Player } from "./player.js" */
+/** @import { Origin } from "./film.js" */
+/** @import { Player, Problem } from "./player.js" */
 
 const RESERVED = `and async block brain break call channel continue defer delay destroy else emit
   event expect extern fade false finish for goto group if import in let loop not object on or
@@ -32,6 +32,7 @@ const LINE_HEIGHT = 19;
 const LEAST_STAY = 1000;
 /** So many lines are in the page at once; a longer file shows those in view, unwrapped. */
 const WINDOW = 1000;
+const MOST_FAULTS_NOTED = 100;
 
 /** @typedef {{text: string, style?: string}} Piece */
 
@@ -60,15 +61,31 @@ function colouredLines(source) {
   return lines;
 }
 
+/** Pressing one of these in the pane scrolls it. */
+const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown"];
+
+/**
+ * @typedef {object} ShownFile
+ * @property {string} name
+ * @property {string} text
+ * @property {number} played its number in the film, or -1 if the film was made from another text
+ * @property {Piece[][]} [lines] once it has been shown
+ */
+
 export class Source {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
     this.pane = byId("source", HTMLElement);
     this.tabs = byId("files", HTMLElement);
-    this.file = 0;
-    /** @type {Piece[][][]} By file, once it has been shown. */
-    this.lines = [];
+    /** @type {ShownFile[]} */
+    this.files = [];
+    /** @type {ShownFile} */
+    this.file = { name: "", text: "", played: -1 };
+    /** @type {Problem[]} */
+    this.problems = [];
+    /** @type {Player["draft"]} */
+    this.draft = undefined;
     /** @type {Map<number, HTMLElement>} The lines in the page, by number. */
     this.elements = new Map();
     this.firstLine = 0;
@@ -76,38 +93,66 @@ export class Source {
     this.marked = [];
     /** @type {Player["chosen"]} */
     this.revealed = undefined;
-    /** The pane scrolls to what runs, until the reader takes over. */
-    this.follows = true;
+    /** The pane follows what runs, except from when the reader scrolls it until the next move. */
+    this.takenOverAt = -1;
     this.scrolledAt = -Infinity;
-    this.open(0);
     this.listen();
+  }
+
+  /** Shows the script as it was last saved, and goes to its first error if it does not compile. */
+  load() {
+    const { film, draft } = this.player;
+    const { files } = film.header;
+    const texts = draft?.failure.length
+      ? draft.sources
+      : new Map(files.map((name, i) => [name, film.sources[i]]));
+    this.draft = draft;
+    this.files = [...texts].map(([name, text]) => {
+      const number = files.indexOf(name);
+      return { name, text, played: film.sources[number] === text ? number : -1 };
+    });
+    const faults = film.faults.slice(0, MOST_FAULTS_NOTED).flatMap((mark) => {
+      const { file, line } = film.originOf(film.marks, mark);
+      if (file < 0 || !this.files.some(({ played }) => played === file)) return [];
+      const text = `at ${timeText(film.marks.start[mark])}: ${film.textOf(mark)}`;
+      return [{ isError: true, file: files[file], line, text }];
+    });
+    this.problems = [...(draft?.problems ?? []), ...faults];
+    const error = draft?.problems.find(({ isError }) => isError);
+    const name = error?.file ?? this.file.name;
+    this.open(this.files.find((file) => file.name === name) ?? this.files[0] ?? this.file);
+    if (!error) return;
+    this.reveal(error.line);
+    this.takenOverAt = this.player.moves;
   }
 
   listen() {
     const { pane, player } = this;
     this.tabs.addEventListener("click", ({ target }) => {
-      if (target instanceof HTMLButtonElement) this.open(Number(target.value));
+      if (target instanceof HTMLButtonElement) this.open(this.files[Number(target.value)]);
       player.change();
     });
     pane.addEventListener("scroll", () => {
       this.fillWindow();
       player.change();
     });
-    for (const type of ["wheel", "pointerdown", "keydown"]) {
-      pane.addEventListener(type, () => (this.follows = false), { passive: true });
-    }
+    const takeOver = () => (this.takenOverAt = player.moves);
+    for (const type of ["wheel", "pointerdown"])
+      pane.addEventListener(type, takeOver, { passive: true });
+    pane.addEventListener("keydown", ({ key }) => SCROLLING_KEYS.includes(key) && takeOver());
   }
 
-  /** @param {number} file */
+  /** @param {ShownFile} file */
   open(file) {
+    const top = file.name === this.file.name ? this.pane.scrollTop : 0;
     this.file = file;
-    this.lines[file] ??= colouredLines(this.player.film.sources[file] ?? "");
-    this.pane.scrollTop = this.firstLine = 0;
+    this.firstLine = 0;
     this.fillWindow();
+    this.pane.scrollTop = top;
   }
 
   fillWindow() {
-    const lines = this.lines[this.file];
+    const lines = (this.file.lines ??= colouredLines(this.file.text));
     const inView = lines.length > WINDOW ? this.pane.scrollTop / LINE_HEIGHT : 0;
     const first = Math.max(Math.round(inView / (WINDOW / 2)) - 1, 0) * (WINDOW / 2) + 1;
     if (first === this.firstLine) return;
@@ -120,6 +165,11 @@ export class Source {
         return [first + i, element("div", { class: "line", "data-number": first + i }, ...nodes)];
       }),
     );
+    for (const { isError, file, line, text } of this.problems) {
+      const noted = file === this.file.name && this.elements.get(Math.min(line, lines.length));
+      if (!noted || noted.querySelector(isError ? ".problem.error" : ".problem")) continue;
+      noted.append(element("span", { class: `problem ${isError ? "error" : "warning"}` }, text));
+    }
     const file = element("div", { class: "file" }, ...this.elements.values());
     file.style.setProperty("--gutter", `${String(lines.length).length + 3}ch`);
     if (lines.length > WINDOW) {
@@ -141,59 +191,70 @@ export class Source {
   }
 
   /**
-   * @returns {Map<Site, string>} "lit" for what is at work, and "held" for what waits on that or on
-   * its delay; the latest to begin comes last
+   * @returns {Map<Origin, string>} "lit" for what is at work, and "held" for what waits on that, on
+   * its delay or on its clock; the latest to begin comes last
    */
   lights() {
     const { film, running, fresh, time } = this.player;
     const lights = new Map();
     for (const span of running) {
-      const site = film.siteOf(film.spans, span);
-      const outer = site.kind === "state" || (site.kind === "call" && !site.hosted);
-      const held = outer || film.spans.start[span] > time;
-      if (!held || !lights.has(site)) lights.set(site, held ? "held" : "lit");
+      const origin = film.originOf(film.spans, span);
+      const outer = origin.kind === "state" || (origin.kind === "call" && !origin.hosted);
+      const held = outer || film.isDelayed(span, time) || film.readingOf(span, time).paused;
+      const isEntered = origin.kind === "state" && film.spans.start[span] > this.player.freshSince;
+      if (!held || isEntered) lights.set(origin, "lit");
+      else if (!lights.has(origin)) lights.set(origin, "held");
     }
     for (let mark = fresh.first; mark < fresh.end; mark++) {
-      lights.set(film.siteOf(film.marks, mark), "lit");
+      lights.set(film.originOf(film.marks, mark), "lit");
     }
     return lights;
   }
 
-  /** @param {Site[]} sites that run in any file */
-  drawTabs(sites) {
-    const tabs = this.player.film.header.files.map((path, file) => {
-      const state = sites.some((site) => site.file === file) ? "running" : "";
-      const attributes = { value: file, title: path, class: state };
+  /** @param {Origin[]} origins that run in any file */
+  drawTabs(origins) {
+    const tabs = this.files.map((file, value) => {
+      const runs = file.played >= 0 && origins.some((origin) => origin.file === file.played);
+      const attributes = { value, title: file.name, class: runs ? "running" : "" };
       return element(
         "button",
         { ...attributes, "aria-pressed": `${file === this.file}` },
-        baseName(path),
+        baseName(file.name),
       );
     });
     patch(this.tabs, tabs);
   }
 
+  /** @param {{file: number, line: number}} place in the film */
+  show({ file, line }) {
+    const shown = this.files.find(({ played }) => played === file);
+    if (!shown || file < 0) return;
+    if (shown !== this.file) this.open(shown);
+    this.reveal(line);
+    // On a narrow page the pane itself may be out of sight.
+    this.elements.get(line)?.scrollIntoView({ block: "nearest", inline: "start" });
+  }
+
   draw() {
-    const { chosen } = this.player;
+    const { chosen, draft, moves } = this.player;
+    if (draft !== this.draft) this.load();
     const lights = this.lights();
-    if (chosen !== this.revealed && chosen && chosen.site.file >= 0) {
-      if (chosen.site.file !== this.file) this.open(chosen.site.file);
-      this.reveal(chosen.site.line);
-    }
+    if (chosen && chosen !== this.revealed) this.show(chosen.origin);
     this.revealed = chosen;
-    const here = [...lights].filter(([site]) => site.file === this.file);
+    const { played } = this.file;
+    const here = [...lights].filter(([origin]) => played >= 0 && origin.file === played);
     const settled = !this.player.playing || performance.now() - this.scrolledAt > LEAST_STAY;
     const latest = here.findLast(([, light]) => light === "lit") ?? here.at(-1);
-    if (this.follows && !chosen && settled && latest) this.reveal(latest[0].line);
+    if (moves !== this.takenOverAt && !chosen && settled && latest) this.reveal(latest[0].line);
 
     for (const line of this.marked.splice(0)) line.className = "line";
-    if (chosen?.site.file === this.file) here.unshift([chosen.site, "chosen"]);
-    for (const [site, light] of here) {
-      const line = this.elements.get(site.line);
+    if (played >= 0 && chosen?.origin.file === played) here.unshift([chosen.origin, "chosen"]);
+    for (const [origin, light] of here) {
+      const line = this.elements.get(origin.line);
       if (!line || line.classList.contains("lit")) continue;
       line.classList.remove("held");
       line.classList.add(light);
-      line.style.setProperty("--kind", `var(--${hueOf(site)})`);
+      line.style.setProperty("--kind", `var(--${hueOf(origin)})`);
       this.marked.push(line);
     }
     this.drawTabs([...lights.keys()]);

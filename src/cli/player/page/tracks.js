@@ -30,6 +30,12 @@ export class Unpacker {
     return value % 2 ? (value - 1) / 2 : (value / 2) * TIME_UNIT;
   }
 
+  /** A string of which each character is a byte. */
+  binary() {
+    const size = this.count();
+    return this.bytes.slice(this.at, (this.at += size));
+  }
+
   text() {
     const bytes = new Uint8Array(this.count());
     for (let i = 0; i < bytes.length; i++) bytes[i] = this.bytes.charCodeAt(this.at++);
@@ -82,5 +88,59 @@ export class Tracks {
       value[part] = from + (values[next * parts + part] - from) * share;
     }
     return value;
+  }
+
+  /** @param {number} track whether it ever has another value than its first */
+  changes(track) {
+    const { first, values, parts } = this;
+    const own = values.subarray(first[track] * parts, first[track + 1] * parts);
+    return own.some((part, i) => part !== own[i % parts]);
+  }
+}
+
+/**
+ * @typedef {object} Reading How far a span or request has come, on its own clock.
+ * @property {number} elapsed below 0 while it waits for its start or its expiry
+ * @property {number} duration Infinity if it is not known
+ * @property {boolean} replaced whether it has lost a part to another action
+ * @property {boolean} paused whether its clock stands still
+ */
+
+/** Readings over time, as meters.c kept them. */
+export class Meters {
+  /** @type {Map<number, (Omit<Reading, "paused"> & {time: number})[]>} */
+  keys = new Map();
+
+  /**
+   * @param {Unpacker} input
+   * @param {number} count
+   */
+  constructor(input, count) {
+    for (let meter = 0; meter < count; meter++) {
+      const length = input.count();
+      if (!length) continue;
+      const keys = Array.from({ length }, () => ({
+        time: input.time(),
+        elapsed: input.signed(),
+        duration: (input.count() || Infinity) - 1,
+        replaced: input.count() > 0,
+      }));
+      this.keys.set(meter, keys);
+    }
+  }
+
+  /** @type {(meter: number, time: number) => Reading | undefined} */
+  read(meter, time) {
+    const keys = this.keys.get(meter);
+    if (!keys) return undefined;
+    const at = Math.max(firstWhere(keys.length, (i) => keys[i].time > time) - 1, 0);
+    const [from, to] = keys.slice(Math.max(Math.min(at, keys.length - 2), 0));
+    const pace = to ? (to.elapsed - from.elapsed) / (to.time - from.time) : 1;
+    const { duration, replaced } = keys[at];
+    const elapsed = Math.min(
+      keys[at].elapsed + pace * (time - keys[at].time),
+      duration || Infinity,
+    );
+    return { elapsed, duration, replaced, paused: pace === 0 };
   }
 }

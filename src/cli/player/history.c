@@ -1,0 +1,118 @@
+/* Clocks change their pace only at instants in which something happens. So a look at the activities
+ * just before and just after each instant tells all that lies between. */
+#include "cli/player/history.h"
+
+#include "cli/base/progress.h"
+
+#include <stdlib.h>
+
+/* A look costs a unit for each activity, and a step a little for each object. So many units are
+ * granted at the start, and as many again in even shares over the length of the run. */
+#define LOOK_BUDGET 1000000.0
+#define OBJECTS_A_UNIT 16.0
+/* The end of a crossfade is no instant, so while one goes on the looks come this often. */
+#define FADE_FRAME (SEQ_SECOND / 240)
+
+typedef struct followed_activity {
+    open_meter meter;
+    uint32_t span; /* its index plus 1, or 0 while it has none */
+} followed_activity;
+
+static followed_activity *followed_at(run_history *history, uint32_t id)
+{
+    while (history->followed.count <= id)
+        array_push(history->followed, (followed_activity){0});
+    return &history->followed.at[id];
+}
+
+static void on_span(void *user, uint32_t id, uint32_t span)
+{
+    run_history *history = user;
+    array_push(history->span_meters, 0);
+    followed_at(history, id)->span = span + 1;
+}
+
+static void on_end(void *user, uint32_t id)
+{
+    run_history *history = user;
+    followed_activity *ended = followed_at(history, id);
+    if (ended->span)
+        history->span_meters.at[ended->span - 1] = ended->meter.number;
+    meter_close(&history->meters, &ended->meter);
+    ended->span = 0;
+}
+
+static bool has_meter(const seq_activity *activity)
+{
+    return is_action(activity->what) ||
+           (activity->what <= SEQ_WHAT_CALL && activity->duration != SEQ_NEVER);
+}
+
+/* Steps to `time` and looks. Gives what that cost. */
+static double look(run_history *history, seq_time time)
+{
+    cli_run *run = &history->recording.run;
+    run_advance(run, time);
+    run_list_activities(run, &history->activities);
+    for (size_t i = 0; i < history->activities.count; i++) {
+        const seq_activity *seen = &history->activities.at[i];
+        if (has_meter(seen))
+            meter_read(&history->meters, &followed_at(history, seen->id)->meter,
+                       (meter_reading){.time = time,
+                                       .elapsed = seen->elapsed - seen->delay_left,
+                                       .duration = seen->duration,
+                                       .is_replaced = seen->outcome == SEQ_REPLACED});
+    }
+    pools_look(&history->pools, &history->meters, run, &history->activities);
+    return 1 + (double)history->activities.count + (double)run->objects.count / OBJECTS_A_UNIT;
+}
+
+static void look_throughout(run_history *history)
+{
+    cli_run *run = &history->recording.run;
+    seq_time goal = run_goal(run->script->options);
+    double spent = look(history, 0);
+    bool was_instant = true;
+    for (seq_time now = 0; now < goal;) {
+        seq_time next = earlier(run_next_instant(run), goal);
+        bool may_fade =
+            history->pools.is_fading || (was_instant && history->pools.weights.count > 0);
+        was_instant = !may_fade || next <= now + FADE_FRAME;
+        next = was_instant ? next : now + FADE_FRAME;
+        double share = spent / LOOK_BUDGET - 1; /* of the run, that must have passed by the next */
+        if (share * (double)goal > (double)next) {
+            next = share < 1 ? (seq_time)(share * (double)goal) : goal;
+            history->is_sampled = true;
+        }
+        if (was_instant && next - 1 > now)
+            spent += look(history, next - 1);
+        now = next > now ? next : now + 1;
+        spent += look(history, now);
+        progress_show("simulating", (double)now / (double)goal);
+    }
+}
+
+exit_status history_make(run_history *history, const cli_script *script)
+{
+    *history = (run_history){.follower = {on_span, on_end, history}};
+    exit_status status = recording_start(&history->recording, script, &history->follower);
+    if (status != STATUS_OK)
+        return status;
+    look_throughout(history);
+    recording_finish(&history->recording);
+    for (uint32_t id = 0; id < history->followed.count; id++)
+        on_end(history, id);
+    pools_finish(&history->pools, &history->meters);
+    meters_sort(&history->meters);
+    free(history->followed.at);
+    free(history->activities.at);
+    return STATUS_OK;
+}
+
+exit_status history_free(run_history *history)
+{
+    free(history->meters.readings.at);
+    free(history->span_meters.at);
+    pools_free(&history->pools);
+    return recording_free(&history->recording);
+}

@@ -1,0 +1,28 @@
+/* A full recording of a run, with what only a list of the VM's activities tells: how far each span
+ * has come, and the weights and requests of pools. */
+#ifndef CLI_PLAYER_HISTORY_H
+#define CLI_PLAYER_HISTORY_H
+
+#include "cli/player/pools.h"
+#include "cli/timeline/recording.h"
+
+/* It must stay at one address. */
+typedef struct run_history {
+    cli_recording recording;
+    meter_log meters;
+    number_array span_meters; /* by span; 0 if it has none */
+    pool_log pools;
+    bool is_sampled; /* so much ran at once that some instants were not looked at */
+
+    /* For history.c alone. */
+    recording_follower follower;
+    ARRAY(struct followed_activity) followed; /* by activity id */
+    activity_array activities;
+} run_history;
+
+/* Plays the script. If that fails it says why, and there is nothing to free. */
+exit_status history_make(run_history *history, const cli_script *script);
+/* Gives the status of recording_free. */
+exit_status history_free(run_history *history);
+
+#endif

@@ -1,0 +1,220 @@
+// The pane of the selected object: its values, and what is moving it or left it as it is.
+
+import { SECOND, byId, cell, clamp, element, numberText, patch, remark, timeText } from "./dom.js";
+import { NO_OBJECT, isAction, isWobble } from "./film.js";
+import { Graph, hasGraph, partsAt } from "./graph.js";
+import { firstRows, followLinks, linkRow, meter } from "./rows.js";
+import { cssColor } from "./shapes.js";
+
+/** @import { Film, Items } from "./film.js" */
+/** @import { Player } from "./player.js" */
+
+/**
+ * @typedef {object} Change An action or an assignment that may have left a property as it is.
+ * @property {Items} items
+ * @property {number} item
+ * @property {number} over when it was over
+ * @property {number} lastWord when it last had a say in the value
+ * @property {number} order among those of one time
+ */
+
+const [MOVING, PAUSED, DELAYED, REPLACED] = [
+  "Moving it now",
+  "Standing still, on a stopped clock",
+  "Waiting to move it",
+  "Taken over, in part or whole",
+];
+
+/** @type {(film: Film, object: number) => Change[]} The latest word comes last. */
+function changesOf(film, object) {
+  const { spans, marks } = film;
+  /** @type {Change[]} */
+  const changes = [];
+  for (let item = 0; item < spans.count; item++) {
+    if (spans.object[item] !== object || film.neverBegan(item)) continue;
+    const origin = film.originOf(spans, item);
+    const outcome = film.outcomeOf(item);
+    if (!isAction(origin) || isWobble(origin) || outcome === "running") continue;
+    const over = spans.end[item];
+    const wasReplaced = outcome === "replaced" || film.readingOf(item, over).replaced;
+    changes.push({
+      items: spans,
+      item,
+      over,
+      lastWord: wasReplaced ? spans.start[item] : over,
+      order: item,
+    });
+  }
+  for (let item = 0; item < marks.count; item++) {
+    if (marks.object[item] !== object || film.originOf(marks, item).kind !== "assign") continue;
+    const over = marks.start[item];
+    changes.push({ items: marks, item, over, lastWord: over, order: marks.detail[item] - 0.5 });
+  }
+  return changes.sort((a, b) => a.lastWord - b.lastWord || a.order - b.order);
+}
+
+export class ObjectPane {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.graph = new Graph(player);
+    /** @type {Change[]} Those of `changesFor`. */
+    this.changes = [];
+    this.changesFor = NO_OBJECT;
+    followLinks(byId("causes", HTMLElement), player);
+    byId("values", HTMLElement).addEventListener("click", ({ target }) => {
+      const row = target instanceof Element ? target.closest("button") : null;
+      this.graph.wanted = row?.dataset.property ?? this.graph.wanted;
+      player.change();
+    });
+  }
+
+  load() {
+    this.changesFor = NO_OBJECT;
+    this.graph.load();
+  }
+
+  /** @param {number} property */
+  valueRow(property) {
+    const { film, time, selected } = this.player;
+    const { name, type } = film.header.properties[property];
+    const parts = partsAt(film, property, selected, time);
+    let texts = [];
+    if (type === "vector") texts = parts.map((part) => numberText(part));
+    else if (type === "rotation") texts = parts.map((part) => `${numberText(part, 1)}\u00b0`);
+    else texts = [type === "color" ? cssColor(parts) : film.valueText(property, selected, time)];
+    const cells = [cell("name", name), ...texts.map((text) => cell("value part", text))];
+    if (type === "color")
+      cells.push(element("span", { class: "swatch", style: `--kind: ${texts[0]}` }));
+    const attributes = { class: "row", "data-property": name };
+    if (!hasGraph(film, property)) return element("div", attributes, ...cells);
+    return element(
+      "button",
+      { ...attributes, "aria-pressed": `${property === this.graph.property}` },
+      ...cells,
+    );
+  }
+
+  /** @type {(items: Items, item: number, ...details: HTMLElement[]) => HTMLElement} */
+  causeRow(items, item, ...details) {
+    const { film } = this.player;
+    const origin = film.originOf(items, item);
+    const title = items === film.marks ? film.textOf(item) : origin.title;
+    const label = element(
+      "span",
+      { class: "wide" },
+      title,
+      " ",
+      cell("muted", film.mannerOf(origin)),
+    );
+    return linkRow(
+      film,
+      items,
+      item,
+      cell("dot", ""),
+      label,
+      ...details,
+      cell("aside place", film.shortPlaceOf(origin)),
+    );
+  }
+
+  /** @param {number} span an action that has not ended; times are on its own clock */
+  runningRow(span) {
+    const { film, time } = this.player;
+    const { elapsed, duration } = film.readingOf(span, time);
+    if (film.isDelayed(span, time)) {
+      return this.causeRow(film.spans, span, cell("aside times", `in ${timeText(-elapsed)}`));
+    }
+    const isKnown = Number.isFinite(duration);
+    const row = this.causeRow(
+      film.spans,
+      span,
+      cell(
+        "aside times",
+        isKnown
+          ? `${numberText(elapsed / SECOND, 2)} of ${timeText(duration)}`
+          : `for ${timeText(elapsed)}`,
+      ),
+    );
+    if (isKnown) row.append(meter(clamp(elapsed / (duration || 1), 0, 1), "under"));
+    return row;
+  }
+
+  /** @param {number} span */
+  headingOf(span) {
+    const { film, time } = this.player;
+    const { paused, replaced } = film.readingOf(span, time);
+    if (film.isDelayed(span, time)) return DELAYED;
+    if (replaced) return REPLACED;
+    return paused ? PAUSED : MOVING;
+  }
+
+  /** @param {Set<string>} busy the properties that actions have in hand */
+  lastChangeRows(busy) {
+    const { film, time, selected } = this.player;
+    if (time >= (film.header.assignmentsUntil ?? Infinity)) return [];
+    if (this.changesFor !== selected) this.changes = changesOf(film, selected);
+    this.changesFor = selected;
+    /** @type {Map<string, Change>} */
+    const last = new Map();
+    for (const change of this.changes) {
+      if (change.lastWord > time) break;
+      const { property } = film.originOf(change.items, change.item);
+      if (change.over <= time && !busy.has(property)) last.set(property, change);
+    }
+    return [...last.values()].map(({ items, item, over }) => {
+      const outcome = items === film.spans ? film.outcomeOf(item) : "at";
+      return this.causeRow(items, item, cell("aside", `${outcome} ${timeText(over)}`));
+    });
+  }
+
+  causeRows() {
+    const { film, time, selected, running } = this.player;
+    const { tolerance, sampled, fullAt } = film.header;
+    if (time >= (fullAt ?? Infinity)) return [remark("The timeline was full by now.")];
+    const own = running.filter(
+      (span) => film.spans.object[span] === selected && isAction(film.originOf(film.spans, span)),
+    );
+    const groups = Map.groupBy(own, (span) => this.headingOf(span));
+    const begun = [MOVING, PAUSED].flatMap((heading) => groups.get(heading) ?? []);
+    const last = this.lastChangeRows(
+      new Set(begun.map((span) => film.originOf(film.spans, span).property)),
+    );
+    /** @type {(heading: string, rows: HTMLElement[]) => HTMLElement[]} */
+    const section = (heading, rows) =>
+      rows.length ? [element("h3", { class: "muted" }, heading), ...rows] : [];
+    const rests = !begun.length && !groups.has(REPLACED);
+    return [
+      ...(rests ? [element("h3", { class: "muted" }, "At rest")] : []),
+      ...[MOVING, PAUSED, REPLACED, DELAYED].flatMap((heading) =>
+        section(
+          heading,
+          firstRows(groups.get(heading) ?? [], (span) => [this.runningRow(span)]),
+        ),
+      ),
+      ...section("Last changed by", last),
+      ...(own.length && tolerance > 0.001
+        ? [remark(`Values in motion are within ${numberText(tolerance * 100, 1)}%.`)]
+        : []),
+      ...(own.length && sampled ? [remark("In this crowd, a change of pace may show late.")] : []),
+    ];
+  }
+
+  draw() {
+    const { film, time, selected } = this.player;
+    const { objects, properties } = film.header;
+    const exists = selected !== NO_OBJECT && film.exists(selected, time);
+    this.graph.draw();
+    let rows = [
+      remark(objects.length ? "Click an object to see what moves it." : "There are none."),
+    ];
+    if (exists) rows = properties.map((_, property) => this.valueRow(property));
+    else if (time < film.createdAt[selected])
+      rows = [remark(`Not made until ${timeText(film.createdAt[selected])}.`)];
+    else if (selected !== NO_OBJECT)
+      rows = [remark(`Destroyed at ${timeText(film.destroyedAt[selected])}.`)];
+    if (selected !== NO_OBJECT) rows.unshift(element("h3", {}, objects[selected]));
+    patch(byId("values", HTMLElement), rows);
+    patch(byId("causes", HTMLElement), exists ? this.causeRows() : []);
+  }
+}
