@@ -495,7 +495,9 @@ static inline seq_job seq_scale2(seq_vm *vm, seq_object object, float x, float y
 { tween.to.x = x; tween.to.y = y; tween.parts = SEQ_XY; return seq_scale(vm, object, tween); }
 
 typedef enum seq_curve_kind {
-    SEQ_BEZIER, SEQ_STEPS, SEQ_CURVE, SEQ_SPRING, SEQ_SAMPLED
+    SEQ_BEZIER, SEQ_STEPS, SEQ_CURVE, SEQ_SPRING, SEQ_SAMPLED,
+    SEQ_CURVE_IN_BACK,    SEQ_CURVE_OUT_BACK,    SEQ_CURVE_IN_OUT_BACK,
+    SEQ_CURVE_IN_ELASTIC, SEQ_CURVE_OUT_ELASTIC, SEQ_CURVE_IN_OUT_ELASTIC
 } seq_curve_kind;
 /* clang-format on */
 

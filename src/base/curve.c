@@ -28,6 +28,8 @@ const char *seq_curve_name(seq_curve_kind kind)
         [SEQ_BEZIER] = "bezier", [SEQ_STEPS] = "steps",     [SEQ_CURVE] = "curve",
         [SEQ_SPRING] = "spring", [SEQ_SAMPLED] = "sampled",
     };
+    if (kind > SEQ_SAMPLED)
+        return seq_ease_name((seq_ease)(SEQ_IN_BACK + (kind - SEQ_CURVE_IN_BACK)));
     return names[kind];
 }
 
@@ -73,6 +75,20 @@ const char *seq_curve_fault(const seq_curve *curve)
     case SEQ_SPRING:
         if (count != 1 || !curve_value_within(values[0], 0, 1) || values[0] == 1)
             return "spring takes one number, its bounce, which is at least 0 and below 1";
+        return NULL;
+    case SEQ_CURVE_IN_BACK:
+    case SEQ_CURVE_OUT_BACK:
+    case SEQ_CURVE_IN_OUT_BACK:
+        if (count != 1 || !curve_value_within(values[0], -1000, 1000))
+            return "a 'back' easing takes one number, its overshoot, from -1000 to 1000";
+        return NULL;
+    case SEQ_CURVE_IN_ELASTIC:
+    case SEQ_CURVE_OUT_ELASTIC:
+    case SEQ_CURVE_IN_OUT_ELASTIC:
+        if (count < 1 || count > 2 || !curve_value_within(values[0], 1, 100) ||
+            (count == 2 && !curve_value_within(values[1], 0.01, 100)))
+            return "an 'elastic' easing takes an amplitude from 1 to 100, and may take a period "
+                   "from 0.01 to 100";
         return NULL;
     case SEQ_SAMPLED:
         return curve->function ? NULL : "a sampled curve needs a function";

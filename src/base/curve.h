@@ -10,7 +10,7 @@ enum { SEQ_MAX_CURVE_VALUES = 4096, SEQ_MAX_STEPS = 1000000 };
 
 /* "out_back"; `ease` is below SEQ_EASE_COUNT. */
 const char *seq_ease_name(seq_ease ease);
-/* "bezier", "steps", "curve", "spring" or "sampled". */
+/* "bezier", "steps", "curve", "spring", "sampled", or a name such as "out_back". */
 const char *seq_curve_name(seq_curve_kind kind);
 /* NULL if the curve can be baked, and otherwise the cause, as a message. */
 const char *seq_curve_fault(const seq_curve *curve);

@@ -1,12 +1,12 @@
 /* Bakes custom curves into easing tables. */
-#include "base/maths.h"
 #include "motion/ease_fit.h"
+#include "motion/ease_formulas.h"
 
 /* Half of the 1e-4 that is promised, since the error is probed at only three places a segment. */
 #define BAKE_TOLERANCE 5e-5
 
 enum {
-    BAKE_ROOT_MODES = 4,
+    BAKE_FORMS = 5,
     BAKE_MOST_SEGMENTS = SEQ_TABLE_SEGMENTS - 1, /* even, so that the middle is an entry */
     BAKE_FEWEST_SEGMENTS = 16,
     BAKE_FEWEST_HOST_SEGMENTS = 256 /* a host's function may have a narrow bump anywhere */
@@ -84,10 +84,18 @@ static spring_motion spring_with_bounce(double bounce)
 
 /* ---- Tables ------------------------------------------------------------------------------- */
 
+/* The forms of table, from the cheapest: the four of the root, and then the warped one. */
+static void bake_choose_form(seq_fit *fit, uint32_t form)
+{
+    fit->warped = form == BAKE_FORMS - 1;
+    fit->root = fit->warped ? 0 : form;
+}
+
 /* Doubles the segments until the table is close enough, with plain values if they can do it. */
 static bool bake_within_tolerance(seq_fit *fit, uint32_t fewest)
 {
-    for (fit->root = 0; fit->root < BAKE_ROOT_MODES; fit->root++) {
+    for (uint32_t form = 0; form < BAKE_FORMS; form++) {
+        bake_choose_form(fit, form);
         for (uint32_t segments = fewest; segments <= SEQ_TABLE_SEGMENTS + 1; segments *= 2) {
             fit->segments = segments < BAKE_MOST_SEGMENTS ? segments : BAKE_MOST_SEGMENTS;
             if (seq_fit_fill(fit, BAKE_TOLERANCE) <= BAKE_TOLERANCE)
@@ -103,14 +111,15 @@ static void bake_closest(seq_fit *fit)
     double least = INFINITY;
     uint32_t best = 0;
     fit->segments = BAKE_MOST_SEGMENTS;
-    for (fit->root = 0; fit->root < BAKE_ROOT_MODES; fit->root++) {
+    for (uint32_t form = 0; form < BAKE_FORMS; form++) {
+        bake_choose_form(fit, form);
         double error = seq_fit_fill(fit, least);
         if (error < least) {
             least = error;
-            best = fit->root;
+            best = form;
         }
     }
-    fit->root = best;
+    bake_choose_form(fit, best);
     fit->probes = 0;
     seq_fit_fill(fit, INFINITY);
 }
@@ -146,5 +155,10 @@ seq_table seq_curve_bake(const seq_curve *curve, float *entries)
     }
     if (curve->kind == SEQ_CURVE)
         return bake_points(values, curve->count, entries);
+    if (curve->kind != SEQ_SAMPLED) {
+        seq_ease_formula formula = seq_ease_formula_make(
+            (seq_ease)(SEQ_IN_BACK + (curve->kind - SEQ_CURVE_IN_BACK)), values, curve->count);
+        return bake_function(seq_ease_formula_value, &formula, BAKE_FEWEST_HOST_SEGMENTS, entries);
+    }
     return bake_function(curve->function, curve->user, BAKE_FEWEST_HOST_SEGMENTS, entries);
 }

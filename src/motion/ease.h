@@ -9,7 +9,10 @@
  *   bits 0-11    its number of straight segments, n, at least 1
  *   bits 12-13   0: entries are values. k = 1, 2 or 3: entries are signed squares, and the value
  *                is (k - 1) / 2 + sign(s) * sqrt(|s|), which follows circ's upright tangents
- *   bits 14-31   its first entry, in units of SEQ_TABLE_ALIGN floats
+ *   bit 14       the table is warped: its segments crowd toward the ends and the middle, where a
+ *                bezier can be upright. Progress at a distance d from the nearest of those three
+ *                is first moved to the distance (4 d)^(1/4) / 4
+ *   bits 15-31   its first entry, in units of SEQ_TABLE_ALIGN floats
  *
  * A table has n + 2 entries, the last one twice. With x = progress * n and i = (int)x, it reads
  * t[i] + (t[i + 1] - t[i]) * (x - i), all in floats. */
@@ -18,8 +21,9 @@ typedef uint32_t seq_table;
 enum {
     SEQ_TABLE_SEGMENTS = 0xFFF,
     SEQ_TABLE_ROOT_SHIFT = 12,
-    SEQ_TABLE_START_SHIFT = 14,
-    SEQ_TABLE_ALIGN = 8,
+    SEQ_TABLE_WARP_SHIFT = 14,
+    SEQ_TABLE_START_SHIFT = 15,
+    SEQ_TABLE_ALIGN = 16,
     SEQ_MAX_TABLE_ENTRIES = SEQ_TABLE_ALIGN << (32 - SEQ_TABLE_START_SHIFT),
 };
 

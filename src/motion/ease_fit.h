@@ -14,13 +14,15 @@ typedef struct seq_fit {
     uint32_t probes; /* how many places in each segment are checked */
     float *entries;
     uint32_t segments;
-    uint32_t root; /* as in a seq_table */
-    bool wild;     /* the function gave a value that no table may hold */
+    uint32_t root; /* as in a seq_table, like the next */
+    bool warped;
+    bool wild; /* the function gave a value that no table may hold */
 } seq_fit;
 
 static inline seq_table seq_fit_table(const seq_fit *fit)
 {
-    return fit->segments | fit->root << SEQ_TABLE_ROOT_SHIFT;
+    return fit->segments | fit->root << SEQ_TABLE_ROOT_SHIFT |
+           (uint32_t)fit->warped << SEQ_TABLE_WARP_SHIFT;
 }
 
 static inline double seq_fit_sample(seq_fit *fit, double progress)
@@ -32,9 +34,26 @@ static inline double seq_fit_sample(seq_fit *fit, double progress)
     return 0;
 }
 
+/* The progress whose value the table keeps that many segments from its start. */
+static inline double seq_fit_progress(const seq_fit *fit, double segments)
+{
+    double share = segments / fit->segments, nearest = floor(share * 2 + 0.5) / 2;
+    double away = (share - nearest) * 4;
+    return fit->warped ? nearest + away * fabs(away) * away * away / 4 : share;
+}
+
+/* The reverse. */
+static inline float seq_fit_segments(const seq_fit *fit, float progress)
+{
+    float nearest = (float)floor(progress * 2 + 0.5) / 2, away = (progress - nearest) * 4;
+    if (fit->warped)
+        progress = nearest + copysignf(sqrtf(sqrtf(fabsf(away))), away) / 4;
+    return progress * (float)fit->segments;
+}
+
 static inline float seq_fit_entry(seq_fit *fit, uint32_t index)
 {
-    double value = seq_fit_sample(fit, (double)index / fit->segments);
+    double value = seq_fit_sample(fit, seq_fit_progress(fit, index));
     if (fit->root) {
         value -= (fit->root - 1) / 2.0;
         value *= fabs(value);
@@ -45,7 +64,7 @@ static inline float seq_fit_entry(seq_fit *fit, uint32_t index)
 /* The greater of `worst` and the table's error at `progress`. */
 static inline double seq_fit_probe(seq_fit *fit, float progress, double worst)
 {
-    float place = progress * (float)fit->segments;
+    float place = seq_fit_segments(fit, progress);
     uint32_t index = (uint32_t)place;
     const float *pair = fit->entries + index;
     double value = pair[0] + (pair[1] - pair[0]) * (place - (float)index);
@@ -60,17 +79,19 @@ static inline double seq_fit_probe(seq_fit *fit, float progress, double worst)
 static inline double seq_fit_fill(seq_fit *fit, double tolerance)
 {
     double worst = 0;
-    fit->entries[0] = seq_fit_entry(fit, 0);
+    /* Where segments crowd, rounding a probe to a float moves it by many of them. */
+    uint32_t filled = 0, ahead = fit->warped ? fit->segments : 1;
     for (uint32_t i = 0; i < fit->segments; i++) {
-        fit->entries[i + 1] = seq_fit_entry(fit, i + 1);
+        for (; filled <= fit->segments && filled <= i + ahead; filled++)
+            fit->entries[filled] = seq_fit_entry(fit, filled);
+        fit->entries[fit->segments + 1] = fit->entries[filled - 1];
         for (uint32_t probe = 0; probe < fit->probes; probe++) {
             double place = i + (probe + 0.5) / fit->probes;
-            worst = seq_fit_probe(fit, (float)(place / fit->segments), worst);
+            worst = seq_fit_probe(fit, (float)seq_fit_progress(fit, place), worst);
         }
         if (worst > tolerance)
             return worst;
     }
-    fit->entries[fit->segments + 1] = fit->entries[fit->segments];
 
     /* Beside an upright tangent, the rounding of progress * segments shows. */
     for (int steps = 1; fit->root && steps <= 16; steps++) {

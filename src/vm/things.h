@@ -6,51 +6,6 @@
 
 /* ---- act.c ---- */
 
-/* An action's clauses as they were given, by a script or by the host. */
-typedef struct seq_clauses {
-    uint32_t object, property, channel;
-    uint32_t parts, from_parts;
-    seq_cell goal, from; /* Euler degrees for a rotation */
-    double time, delay, rate, timescale;
-    uint64_t ease;
-    bool by, speed, yoyo;
-} seq_clauses;
-
-/* Likewise those that bend it. */
-typedef struct seq_curl {
-    seq_bend_kind kind;
-    seq_cell arc, point;
-    uint64_t target;
-    bool follows;
-    double count;
-    uint32_t via_count;
-} seq_curl;
-
-seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks);
-seq_status seq_refuse_duration(seq_vm *vm);
-seq_status seq_refuse_not_finite(seq_vm *vm, uint32_t property);
-
-SEQ_INLINE seq_status seq_scale_check(seq_vm *vm, double scale)
-{
-    return scale > 0 && scale <= DBL_MAX
-               ? SEQ_OK
-               : seq_refuse(vm, SEQ_ERR_RANGE, "a time scale must be finite and above 0");
-}
-
-SEQ_INLINE seq_status seq_cell_check(seq_vm *vm, uint32_t property, const seq_cell *cell)
-{
-    return (seq_column_is_precise(&vm->motion, property)
-                ? isfinite(seq_cell_number(*cell))
-                : isfinite(cell->parts[0]) && isfinite(cell->parts[1]) && isfinite(cell->parts[2]))
-               ? SEQ_OK
-               : seq_refuse_not_finite(vm, property);
-}
-
-seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order);
-/* The caller then fills in the via points, and has seq_order_check_via check them. */
-seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl *curl,
-                          seq_order *order);
-seq_status seq_order_check_via(seq_vm *vm, seq_order *order);
 seq_status seq_act_reserve(seq_vm *vm, const seq_order *order);
 /* Each leaves the task waiting or not, and takes the order's bend even if it fails. */
 seq_status seq_act(seq_vm *vm, uint32_t task, seq_order *order);
@@ -58,31 +13,6 @@ seq_status seq_act_after_delay(seq_vm *vm, uint32_t task);
 void seq_act_end(seq_vm *vm, uint32_t task, seq_outcome outcome);
 /* For a `delay` or the like; the timer's room is reserved. */
 void seq_sleep(seq_vm *vm, uint32_t task, seq_time duration);
-/* A number or vector as a value for a property, or for one part (1 to 3); gives the parts. */
-SEQ_INLINE uint32_t seq_spread(const seq_vm *vm, uint32_t property, uint32_t part, seq_type type,
-                               const seq_slot *value, seq_cell *cell)
-{
-    uint32_t parts = vm->motion.columns.at[property].parts;
-    if (type != SEQ_TYPE_NUMBER) {
-        seq_vec3 vector = seq_slot_vector(value);
-        parts &= type == SEQ_TYPE_VEC2 ? SEQ_XY : SEQ_XYZ;
-        *cell = seq_cell_make(vector.x, vector.y, parts & SEQ_Z ? vector.z : 0, 0);
-        return parts;
-    }
-    if (seq_column_is_precise(&vm->motion, property)) {
-        *cell = seq_cell_from_number(value->number);
-        return parts;
-    }
-    float number = (float)value->number;
-    uint32_t set = part ? 1U << (part - 1) : property == SEQ_ROTATION ? SEQ_Z : parts;
-    *cell = seq_cell_make(set & SEQ_X ? number : 0, set & SEQ_Y ? number : 0,
-                          set & SEQ_Z ? number : 0, 0);
-    return part ? set : parts;
-}
-
-seq_status seq_property_assign(seq_vm *vm, uint32_t object, uint32_t property, uint32_t part,
-                               seq_type type, const seq_slot *value);
-void seq_property_read(seq_vm *vm, uint32_t object, uint32_t property, seq_slot *value);
 
 /* ---- objects.c ---- */
 

@@ -6,6 +6,7 @@
 #define SEQ_VM_VM_H
 
 #include "vm/behaviour.h"
+#include "vm/world/orders.h"
 
 /* ---- link.c, copy.c, jobs.c ---- */
 

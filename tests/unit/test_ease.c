@@ -201,15 +201,29 @@ static double bezier_by_halving(void *user, double progress)
     return bezier_part(points[1], points[3], t);
 }
 
-/* The last two rise like a cube root for an instant, which straight segments cannot follow. */
+/* The last ones rise like a cube root for an instant. */
 static struct {
     double points[4], tolerance;
 } beziers[] = {
-    {{0.25, 0.1, 0.25, 1}, 1e-4},    {{0.42, 0, 0.58, 1}, 1e-4}, {{0, 0, 0.58, 1}, 1e-4},
-    {{0.42, 0, 1, 1}, 1e-4},         {{0.2, 0, 0, 1}, 1e-4},     {{0, 0, 0.2, 1}, 1e-4},
-    {{0.05, 0.7, 0.1, 1}, 1e-4},     {{0.87, 0, 0.13, 1}, 1e-4}, {{0.68, -0.6, 0.32, 1.6}, 1e-4},
-    {{0.075, 0.82, 0.165, 1}, 1e-4}, {{0, 0.55, 0.45, 1}, 1e-4}, {{0.55, 0, 1, 0.45}, 1e-4},
-    {{0, 0, 0, 1}, 1.3e-3},          {{1, 0, 0, 1}, 1e-2},
+    {{0.25, 0.1, 0.25, 1}, 1e-4},
+    {{0.42, 0, 0.58, 1}, 1e-4},
+    {{0, 0, 0.58, 1}, 1e-4},
+    {{0.42, 0, 1, 1}, 1e-4},
+    {{0.2, 0, 0, 1}, 1e-4},
+    {{0, 0, 0.2, 1}, 1e-4},
+    {{0.05, 0.7, 0.1, 1}, 1e-4},
+    {{0.87, 0, 0.13, 1}, 1e-4},
+    {{0.68, -0.6, 0.32, 1.6}, 1e-4},
+    {{0.075, 0.82, 0.165, 1}, 1e-4},
+    {{0, 0.55, 0.45, 1}, 1e-4},
+    {{0.55, 0, 1, 0.45}, 1e-4},
+    {{0, 0, 0, 1}, 1e-3},
+    {{1, 0, 0, 1}, 1e-3},
+    {{0, 1, 0, 1}, 1e-3},
+    {{1, 0, 1, 0}, 1e-3},
+    {{0, 1, 1, 0}, 1e-3},
+    {{1, 0, 0.0001, 1}, 3e-3},
+    {{0.0001, 2, 0, 1}, 1e-3},
 };
 
 START_TEST(a_bezier_is_close_everywhere_and_exact_at_the_ends)
@@ -217,6 +231,43 @@ START_TEST(a_bezier_is_close_everywhere_and_exact_at_the_ends)
     seq_ease ease = create(curve_of(SEQ_BEZIER, beziers[_i].points, 4));
     check_everywhere(ease, bezier_by_halving, beziers[_i].points, beziers[_i].tolerance);
     ck_assert(seq_ease_value(vm, ease, 0) == 0 && seq_ease_value(vm, ease, 1) == 1);
+}
+END_TEST
+
+/* Penner's equations as he wrote them, with the arguments in `user`. */
+static double penner_out_back(void *user, double t)
+{
+    double overshoot = *(const double *)user;
+    return (t - 1) * (t - 1) * ((overshoot + 1) * (t - 1) + overshoot) + 1;
+}
+
+static double penner_out_elastic(const double *arguments, double t)
+{
+    double amplitude = arguments[0], period = arguments[1];
+    double shift = period / (2 * M_PI) * asin(1 / amplitude);
+    return amplitude * pow(2, -10 * t) * sin((t - shift) * 2 * M_PI / period) + 1;
+}
+
+static double stretched_out_elastic(void *user, double t)
+{
+    return penner_out_elastic(user, t) / penner_out_elastic(user, 1);
+}
+
+START_TEST(back_and_elastic_take_penners_arguments)
+{
+    double overshoot = 4, swing[] = {1.5, 0.4};
+    check_everywhere(create(curve_of(SEQ_CURVE_OUT_BACK, &overshoot, 1)), penner_out_back,
+                     &overshoot, 1e-4);
+    check_everywhere(create(curve_of(SEQ_CURVE_OUT_ELASTIC, swing, 2)), stretched_out_elastic,
+                     swing, 1e-4);
+    for (int i = 0; i < 6; i++) {
+        double usual = i < 3 ? 1.70158 : 1;
+        seq_ease ease = create(curve_of((seq_curve_kind)(SEQ_CURVE_IN_BACK + i), &usual, 1));
+        for (int k = 0; k <= 100; k++)
+            ck_assert_float_eq_tol(seq_ease_value(vm, ease, (float)k / 100),
+                                   seq_ease_value(vm, (seq_ease)(SEQ_IN_BACK + i), (float)k / 100),
+                                   1e-4F);
+    }
 }
 END_TEST
 
@@ -338,7 +389,7 @@ static const struct {
     {SEQ_SPRING, 1, {-0.1}, "at least 0"},
     {SEQ_SPRING, 0, {0}, "one number"},
     {SEQ_SAMPLED, 0, {0}, "function"},
-    {(seq_curve_kind)7, 0, {0}, "no such kind"},
+    {(seq_curve_kind)11, 0, {0}, "no such kind"},
 };
 
 START_TEST(arguments_are_checked)
@@ -364,6 +415,7 @@ Suite *ease_suite(void)
     tcase_add_loop_test(tests, a_bezier_is_close_everywhere_and_exact_at_the_ends, 0,
                         SEQ_COUNT(beziers));
     tcase_add_test(tests, a_table_is_no_larger_than_its_curve_needs);
+    tcase_add_test(tests, back_and_elastic_take_penners_arguments);
     tcase_add_test(tests, the_longest_curve_passes_through_its_values);
     tcase_add_test(tests, a_spring_overshoots_as_its_damping_says_and_settles);
     tcase_add_test(tests, a_function_of_the_host_is_sampled_closely);

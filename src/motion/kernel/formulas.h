@@ -2,10 +2,31 @@
 
 #define SIGN_BIT 0x80000000U
 
+/* Adding and subtracting this rounds to the nearest whole number, up to 2^22. The low bits of the
+ * sum are that number. */
+#define ROUNDER 12582912.0F
+
+WIDE REALS W(signed_root)(REALS value)
+{
+    WORDS sign = W(bits)(value) & SIGN_BIT;
+    return W(from_bits)(W(bits)(W(root)(W(from_bits)(W(bits)(value) ^ sign))) | sign);
+}
+
+/* Where a warped table keeps the value for `progress`. */
+WIDE REALS W(warp)(REALS progress)
+{
+    REALS nearest = ((progress * 2.0F + ROUNDER) - ROUNDER) * 0.5F;
+    return nearest + W(signed_root)(W(signed_root)((progress - nearest) * 4.0F)) * 0.25F;
+}
+
 /* Finds the table entry before `progress`, and how far past it that lies. */
 WIDE REALS W(locate)(WORDS table, REALS progress, uint32_t *entry)
 {
     progress = W(max)(W(min)(progress, 2.0F - progress), W(all)(0));
+    /* Shifted into an exponent, the flag makes a number that is not 0. */
+    REALS warps = W(from_bits)((table & 1U << SEQ_TABLE_WARP_SHIFT) << 15);
+    if (SEQ_UNLIKELY(!W(is_zero)(warps)))
+        progress = W(pick)(W(less)(W(all)(0), warps), W(warp)(progress), progress);
     REALS place = progress * W(to_reals)((INTS)(table & SEQ_TABLE_SEGMENTS));
     INTS whole = W(to_ints)(place);
     WORDS index = (table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN + (WORDS)whole;
@@ -19,13 +40,8 @@ WIDE REALS W(look_up)(const float *entries, WORDS table, const uint32_t *entry, 
     W(neighbours)(entries, entry, &before, &after);
     REALS value = before + (after - before) * past;
     REALS mode = W(to_reals)((INTS)(table >> SEQ_TABLE_ROOT_SHIFT & 3U));
-    WORDS sign = W(bits)(value) & SIGN_BIT;
-    REALS root = W(from_bits)(W(bits)(W(root)(W(from_bits)(W(bits)(value) ^ sign))) | sign);
-    return W(pick)(W(less)(W(all)(0), mode), (mode * 0.5F - 0.5F) + root, value);
+    return W(pick)(W(less)(W(all)(0), mode), (mode * 0.5F - 0.5F) + W(signed_root)(value), value);
 }
-
-/* The nearest whole number to x, for |x| up to 2^22; its low bits are those of the sum's. */
-#define ROUNDER 12582912.0F
 
 /* How many steps of steps(n) have been taken. Floats find the nearest step, and close to it whole
  * numbers tell which side this is. */

@@ -78,8 +78,8 @@ SEQ_APART static seq_status shaped_order(seq_vm *vm, const seq_tween *tween, seq
     return seq_order_check_via(vm, order);
 }
 
-SEQ_HOT seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property,
-                                   uint32_t channel, const seq_tween *tween, seq_order *order)
+seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property, uint32_t channel,
+                           const seq_tween *tween, seq_order *order)
 {
     seq_clauses clauses;
     SEQ_TRY(seq_cell_resolve(vm, object, property, &clauses.object, &clauses.property));

@@ -57,41 +57,51 @@ SEQ_APART static seq_status make_bent_order(const seq_run *r, const seq_action_s
     return seq_order_check_via(vm, order);
 }
 
-/* SEQ_HOT functions are inlined here, and this one in turn stays out of the loop. */
-SEQ_APART SEQ_OP(ACT)
+seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uint32_t object,
+                              uint32_t clock, uint32_t channel, double rate, seq_order *order)
 {
     seq_vm *vm = r->vm;
-    const seq_action_spec *spec = &vm->program->actions.at[in->a];
-    const seq_context *context = seq_task_context(vm, r->task);
     /* Field by field, because clearing the whole is slow. */
     seq_clauses clauses;
-    clauses.object = seq_object_resolve(vm, seq_run_slot(r, spec->object)->bits);
+    clauses.object = object;
     clauses.property = vm->links.at[spec->property];
-    clauses.channel = context->channel;
+    clauses.channel = channel;
     clauses.parts = SEQ_XYZ;
     clauses.from_parts = 0;
     clauses.goal = clauses.from = seq_cell_make(0, 0, 0, 0);
     clauses.time = seq_run_slot(r, spec->time)->number;
     clauses.delay = seq_run_number(r, spec->delay, 0);
-    clauses.rate = context->rate;
+    clauses.rate = rate;
     clauses.timescale = seq_run_number(r, spec->timescale, 1);
     clauses.ease = seq_run_bits(r, spec->ease);
     clauses.by = spec->flags & SEQ_ACTION_BY;
     clauses.speed = spec->flags & SEQ_ACTION_SPEED;
     clauses.yoyo = spec->flags & SEQ_ACTION_YOYO;
-    if (!clauses.object) {
-        seq_task_note_drop(vm, r->task);
-        return SEQ_OK;
-    }
     if (spec->goal_type != SEQ_TYPE_OBJECT && !(spec->flags & SEQ_ACTION_TOWARD))
         clauses.parts = seq_spread(vm, clauses.property, spec->part, spec->goal_type,
                                    seq_run_slot(r, spec->goal), &clauses.goal);
     if (spec->from != SEQ_NO_OPERAND)
         clauses.from_parts = seq_spread(vm, clauses.property, spec->part, spec->from_type,
                                         seq_run_slot(r, spec->from), &clauses.from);
+    SEQ_TRY(spec_bends(spec) ? make_bent_order(r, spec, clauses, order)
+                             : seq_order_make(vm, &clauses, order));
+    order->clock = clock;
+    return SEQ_OK;
+}
+
+SEQ_OP(ACT)
+{
+    seq_vm *vm = r->vm;
+    const seq_action_spec *spec = &vm->program->actions.at[in->a];
+    const seq_context *context = seq_task_context(vm, r->task);
+    uint32_t object = seq_object_resolve(vm, seq_run_slot(r, spec->object)->bits);
+    if (!object) {
+        seq_task_note_drop(vm, r->task);
+        return SEQ_OK;
+    }
     seq_order order;
-    SEQ_TRY(spec_bends(spec) ? make_bent_order(r, spec, clauses, &order)
-                             : seq_order_make(vm, &clauses, &order));
+    SEQ_TRY(seq_run_read_order(r, spec, object, context->channel, context->channel, context->rate,
+                               &order));
     SEQ_TRY(seq_act(vm, r->task, &order));
     seq_run_charge_motion(r, SEQ_COST_ACTION);
     if (seq_run_task(r)->wait != SEQ_WAIT_NONE)

@@ -77,6 +77,9 @@ SEQ_INLINE void seq_run_heed_host(seq_run *r)
     }
 }
 
+/* Reads an action's clauses into an order for a living object. A shake draws from the channel. */
+seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uint32_t object,
+                              uint32_t clock, uint32_t channel, double rate, seq_order *order);
 seq_status seq_run_formula(seq_run *r, const seq_instruction *in, uint32_t result_slots);
 
 /* Each finds its task's pc at the next instruction, and may change it. */

@@ -12,12 +12,12 @@ seq_status seq_refuse_duration(seq_vm *vm)
     return seq_refuse(vm, SEQ_ERR_RANGE, "a duration must be finite and not negative");
 }
 
-SEQ_HOT seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks)
+seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks)
 {
     return seq_duration_make(seconds, rate, flicks) ? SEQ_OK : seq_refuse_duration(vm);
 }
 
-SEQ_HOT seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
+seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
 {
     const seq_motion *m = &vm->motion;
     const seq_column_info *column = &m->columns.at[clauses->property];
