@@ -1,5 +1,5 @@
-/* The scanner: text to tokens. src/compiler/parse.c decides which line ends count, and
- * src/compiler/literals.c reads values and words what is wrong here. */
+/* The scanner: text to tokens. src/compiler/syntax/parse.c decides which line ends count, and
+ * src/compiler/syntax/literals.c reads values and words what is wrong here. */
 
 %option reentrant prefix="seq_yy" extra-type="seq_parser *"
 %option 8bit full ecs batch never-interactive nodefault nounistd warn
@@ -8,7 +8,7 @@
 %option noyyget_in noyyset_in noyyget_out noyyset_out noyyget_lineno noyyset_lineno
 
 %top{
-#include "compiler/parse.h"
+#include "compiler/syntax/parse.h"
 #include "parser.h"
 
 #ifdef __GNUC__
@@ -50,71 +50,11 @@ REMARK   "/*"([^*]|\*+[^*/])*
 
 %%
 
-{SPACE}+                            |
-"//"{IN_LINE}*                      |
-\\{SPACE}*("//"{IN_LINE}*)?{LINE_END} ;
-{REMARK}\*+"/"  { if (strpbrk(yytext, "\n\r")) return '\n'; }
+{SPACE}+        ;
+"//"{IN_LINE}*  seq_scan_comment(SCANNED);
+\\{SPACE}*("//"{IN_LINE}*)?{LINE_END} seq_scan_backslash(SCANNED);
+{REMARK}\*+"/"  { if (strpbrk(yytext, "\n\r")) return '\n'; seq_scan_comment(SCANNED); }
 {LINE_END}      return '\n';
-
-"and"           return SEQ_T_AND;
-"async"         return SEQ_T_ASYNC;
-"block"         return SEQ_T_BLOCK;
-"brain"         return SEQ_T_BRAIN;
-"break"         return SEQ_T_BREAK;
-"call"          return SEQ_T_CALL;
-"channel"       return SEQ_T_CHANNEL;
-"continue"      return SEQ_T_CONTINUE;
-"defer"         return SEQ_T_DEFER;
-"delay"         return SEQ_T_DELAY;
-"destroy"       return SEQ_T_DESTROY;
-"else"          return SEQ_T_ELSE;
-"emit"          return SEQ_T_EMIT;
-"event"         return SEQ_T_EVENT;
-"expect"        return SEQ_T_EXPECT;
-"extern"        return SEQ_T_EXTERN;
-"fade"          return SEQ_T_FADE;
-"false"         return SEQ_T_FALSE;
-"finish"        return SEQ_T_FINISH;
-"for"           return SEQ_T_FOR;
-"goto"          return SEQ_T_GOTO;
-"group"         return SEQ_T_GROUP;
-"if"            return SEQ_T_IF;
-"import"        return SEQ_T_IMPORT;
-"in"            return SEQ_T_IN;
-"let"           return SEQ_T_LET;
-"loop"          return SEQ_T_LOOP;
-"not"           return SEQ_T_NOT;
-"object"        return SEQ_T_OBJECT;
-"on"            return SEQ_T_ON;
-"or"            return SEQ_T_OR;
-"parallel"      return SEQ_T_PARALLEL;
-"pause"         return SEQ_T_PAUSE;
-"pool"          return SEQ_T_POOL;
-"print"         return SEQ_T_PRINT;
-"property"      return SEQ_T_PROPERTY;
-"queue"         return SEQ_T_QUEUE;
-"race"          return SEQ_T_RACE;
-"release"       return SEQ_T_RELEASE;
-"repeat"        return SEQ_T_REPEAT;
-"request"       return SEQ_T_REQUEST;
-"restart"       return SEQ_T_RESTART;
-"resume"        return SEQ_T_RESUME;
-"return"        return SEQ_T_RETURN;
-"rotate"        return SEQ_T_ROTATE;
-"scale"         return SEQ_T_SCALE;
-"sequence"      return SEQ_T_SEQUENCE;
-"spawn"         return SEQ_T_SPAWN;
-"state"         return SEQ_T_STATE;
-"stop"          return SEQ_T_STOP;
-"timescale"     return SEQ_T_TIMESCALE;
-"tint"          return SEQ_T_TINT;
-"translate"     return SEQ_T_TRANSLATE;
-"true"          return SEQ_T_TRUE;
-"tween"         return SEQ_T_TWEEN;
-"var"           return SEQ_T_VAR;
-"wait"          return SEQ_T_WAIT;
-"while"         return SEQ_T_WHILE;
-"yoyo"          return SEQ_T_YOYO;
 
 ".."            return SEQ_T_DOTS;
 "->"            return SEQ_T_ARROW;

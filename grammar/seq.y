@@ -1,4 +1,4 @@
-/* The grammar: tokens to the tree of src/compiler/tree.h.
+/* The grammar: tokens to the tree of src/compiler/syntax/tree.h.
  *
  * It takes any declaration or statement in any block, and any name as a clause; the later stages
  * say what is out of place. Every statement is followed by a ';', which seq_yylex makes of line
@@ -16,7 +16,7 @@
 %param {seq_parser *p}
 
 %code requires {
-#include "compiler/parse.h"
+#include "compiler/syntax/parse.h"
 }
 
 %code {
@@ -63,7 +63,7 @@ static void seq_yyerror(const seq_extent *at, const seq_parser *p, const char *m
 %token <bits> COLOR
 %token DOTS ".." ARROW "->" EQUAL "==" UNEQUAL "!=" AT_MOST "<=" AT_LEAST ">="
 %token ADD_TO "+=" SUBTRACT_FROM "-=" MULTIPLY_BY "*=" DIVIDE_BY "/="
-/* The reserved words, from AND to YOYO. */
+/* The reserved words of src/compiler/syntax/vocabulary.h, from AND to YOYO. */
 %token AND "and" ASYNC "async" BLOCK "block" BRAIN "brain" BREAK "break" CALL "call"
 %token CHANNEL "channel" CONTINUE "continue" DEFER "defer" DELAY "delay" DESTROY "destroy"
 %token ELSE "else" EMIT "emit" EVENT "event" EXPECT "expect" EXTERN "extern" FADE "fade"
@@ -100,32 +100,59 @@ items
     : %empty           { $$ = (seq_node_list){0}; }
     | items ';'
     | items item ';'   { $$ = TREE_APPEND($1, $2); }
-    | items error ';'  { $$ = TREE_APPEND($1, TREE(BROKEN, @3, .a = 0)); yyerrok; }
+    | items error ';'  { $$ = TREE_APPEND($1, TREE(BROKEN, @3, .next = 0)); yyerrok; }
 
 item: declaration | statement
 
-block: '{' items '}'   { $$ = TREE(BLOCK, @$, .a = $2.first); }
+block
+    : '{' <node>{ $$ = p->unit->nodes.count; } items '}' {
+          $$ = TREE(BLOCK, @$, .block = {.statements = $3.first, .first_node = $2});
+      }
 
 /* ---- Declarations ---- */
 
 declaration
     : "import" STRING                        { $$ = TREE(IMPORT, @2, .word = $2); }
-    | "property" any_name '=' value          { $$ = TREE(PROPERTY, @$, .a = $2, .b = $4); }
-    | "object" name size                     { $$ = TREE(OBJECT, @$, .a = $2, .b = $3); }
-    | "object" name size '{' settings '}'    { $$ = TREE(OBJECT, @$, .a = $2, .b = $3, .c = $5.first); }
-    | "group" name                           { $$ = TREE(GROUP, @$, .a = $2); }
-    | "group" name '=' '[' values ']'        { $$ = TREE(GROUP, @$, .a = $2, .b = $5.first); }
-    | "channel" name size                    { $$ = TREE(CHANNEL, @$, .a = $2, .b = $3); }
-    | "event" signature                      { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_EVENT, .a = $2); }
-    | "extern" signature answer              { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_FUNCTION, .a = $2, .c = $3); }
-    | "extern" name signature clauses answer { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_ACTION, .a = $3, .b = $4.first, .c = $5, .d = $2); }
-    | "sequence" signature block             { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_SEQUENCE, .a = $2, .c = $3); }
-    | "brain" signature block                { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_BRAIN, .a = $2, .c = $3); }
-    | "pool" pool clauses block              { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_POOL, .a = $2, .b = $3.first, .c = $4); }
-    | "let" formula '=' expression           { $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_FORMULA, .a = $2, .c = $4); }
-    | "state" any_name clauses               { $$ = TREE(STATE, @$, .a = $2, .b = $3.first); }
-    | "state" any_name clauses block         { $$ = TREE(STATE, @$, .a = $2, .b = $3.first, .c = $4); }
-    | "on" event block                       { $$ = TREE(HANDLER, @$, .a = $2, .b = $3); }
+    | "property" any_name '=' value {
+          $$ = TREE(PROPERTY, @$, .binding = {.name = $2, .value = $4});
+      }
+    | "object" name size                     { $$ = TREE(OBJECT, @$, .object = {.name = $2, .size = $3}); }
+    | "object" name size '{' settings '}' {
+          $$ = TREE(OBJECT, @$, .object = {.name = $2, .size = $3, .settings = $5.first});
+      }
+    | "group" name                           { $$ = TREE(GROUP, @$, .binding.name = $2); }
+    | "group" name '=' '[' values ']' {
+          $$ = TREE(GROUP, @$, .binding = {.name = $2, .value = $5.first});
+      }
+    | "channel" name size                    { $$ = TREE(CHANNEL, @$, .object = {.name = $2, .size = $3}); }
+    | "event" signature {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_EVENT, .routine.signature = $2);
+      }
+    | "extern" signature answer {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_FUNCTION, .routine = {.signature = $2, .body = $3});
+      }
+    | "extern" name signature clauses answer {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_ACTION, .routine = {.signature = $3, .clauses = $4.first, .body = $5, .modifier = $2});
+      }
+    | "sequence" signature block {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_SEQUENCE, .routine = {.signature = $2, .body = $3});
+      }
+    | "brain" signature block {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_BRAIN, .routine = {.signature = $2, .body = $3});
+      }
+    | "pool" pool clauses block {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_POOL, .routine = {.signature = $2, .clauses = $3.first, .body = $4});
+      }
+    | "let" formula '=' expression {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_FORMULA, .routine = {.signature = $2, .body = $4});
+      }
+    | "state" any_name clauses {
+          $$ = TREE(STATE, @$, .state = {.name = $2, .clauses = $3.first});
+      }
+    | "state" any_name clauses block {
+          $$ = TREE(STATE, @$, .state = {.name = $2, .clauses = $3.first, .block = $4});
+      }
+    | "on" event block                       { $$ = TREE(HANDLER, @$, .signal = {.event = $2, .block = $3}); }
 
 size
     : %empty              { $$ = 0; }
@@ -137,17 +164,19 @@ settings
     | settings setting ';'  { $$ = TREE_APPEND($1, $2); }
     | settings error ';'    { yyerrok; }
 
-setting: word '=' expression  { $$ = TREE(CLAUSE, @1, .word = $1, .a = $3); }
+setting: word '=' expression  { $$ = TREE(CLAUSE, @1, .word = $1, .value = $3); }
 
 signature
-    : NAME parameters result      { $$ = TREE(SIGNATURE, @1, .word = $1, .a = $2.first, .b = $3); }
+    : NAME parameters result {
+          $$ = TREE(SIGNATURE, @1, .word = $1, .signature = {.parameters = $2.first, .result = $3});
+      }
     | reserved parameters result  {
-          $$ = TREE(SIGNATURE, @1, .is_reserved = true, .word = seq_parse_word(p, @1), .a = $2.first, .b = $3);
+          $$ = TREE(SIGNATURE, @1, .is_reserved = true, .word = seq_parse_word(p, @1), .signature = {.parameters = $2.first, .result = $3});
       }
 
-pool: NAME parameters  { $$ = TREE(SIGNATURE, @1, .word = $1, .a = $2.first); }
+pool: NAME parameters  { $$ = TREE(SIGNATURE, @1, .word = $1, .signature.parameters = $2.first); }
 
-formula: NAME parameter_list  { $$ = TREE(SIGNATURE, @1, .word = $1, .a = $2.first); }
+formula: NAME parameter_list  { $$ = TREE(SIGNATURE, @1, .word = $1, .signature.parameters = $2.first); }
 
 result
     : %empty         { $$ = 0; }
@@ -166,8 +195,10 @@ some_parameters
     | some_parameters ',' parameter  { $$ = TREE_APPEND($1, $3); }
 
 parameter
-    : NAME answer               { $$ = TREE(PARAMETER, @1, .word = $1, .b = $2); }
-    | NAME ':' any_name answer  { $$ = TREE(PARAMETER, @1, .word = $1, .a = $3, .b = $4); }
+    : NAME answer               { $$ = TREE(PARAMETER, @1, .word = $1, .parameter.fallback = $2); }
+    | NAME ':' any_name answer {
+          $$ = TREE(PARAMETER, @1, .word = $1, .parameter = {.type = $3, .fallback = $4});
+      }
 
 answer
     : %empty          { $$ = 0; }
@@ -176,43 +207,55 @@ answer
 /* ---- Statements ---- */
 
 statement
-    : postfix                          { $$ = TREE(BARE, @$, .a = $1); }
-    | postfix assignment value         { $$ = TREE(ASSIGN, @$, .form = (uint8_t)$2, .a = $1, .b = $3); }
-    | "let" name '=' value             { $$ = TREE(LET, @$, .a = $2, .b = $4); }
-    | "var" name '=' value             { $$ = TREE(VAR, @$, .a = $2, .b = $4); }
-    | verb postfix clauses             { $$ = TREE(ACTION, @$, .form = (uint8_t)$1, .a = $2, .b = $3.first); }
+    : postfix                          { $$ = TREE(BARE, @$, .operand = $1); }
+    | postfix assignment value {
+          $$ = TREE(ASSIGN, @$, .form = (uint8_t)$2, .assign = {.target = $1, .value = $3});
+      }
+    | "let" name '=' value             { $$ = TREE(LET, @$, .binding = {.name = $2, .value = $4}); }
+    | "var" name '=' value             { $$ = TREE(VAR, @$, .binding = {.name = $2, .value = $4}); }
+    | verb postfix clauses {
+          $$ = TREE(ACTION, @$, .form = (uint8_t)$1, .action = {.target = $2, .clauses = $3.first});
+      }
     | call
-    | command expression               { $$ = TREE(COMMAND, @$, .form = (uint8_t)$1, .a = $2); }
+    | command expression               { $$ = TREE(COMMAND, @$, .form = (uint8_t)$1, .command.subject = $2); }
     | "block"                          { $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_BLOCK); }
-    | "timescale" channel expression   { $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_TIMESCALE, .a = $2, .b = $3); }
-    | "print" values                   { $$ = TREE(PRINT, @$, .a = $2.first); }
-    | arms                             { $$ = TREE(IF, @$, .a = $1.first); }
-    | arms "else" otherwise            { $$ = TREE(IF, @$, .a = TREE_APPEND($1, $3).first); }
-    | "loop" block                     { $$ = TREE(LOOP, @$, .b = $2); }
-    | "while" expression block         { $$ = TREE(LOOP, @$, .a = $2, .b = $3); }
-    | "repeat" expression block        { $$ = TREE(REPEAT, @$, .a = $2, .b = $3); }
+    | "timescale" channel expression {
+          $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_TIMESCALE, .command = {.subject = $2, .amount = $3});
+      }
+    | "print" values                   { $$ = TREE(PRINT, @$, .items = $2.first); }
+    | arms                             { $$ = TREE(IF, @$, .arms = $1.first); }
+    | arms "else" otherwise            { $$ = TREE(IF, @$, .arms = TREE_APPEND($1, $3).first); }
+    | "loop" block                     { $$ = TREE(LOOP, @$, .guarded.block = $2); }
+    | "while" expression block         { $$ = TREE(LOOP, @$, .guarded = {.condition = $2, .block = $3}); }
+    | "repeat" expression block        { $$ = TREE(REPEAT, @$, .repeat = {.count = $2, .block = $3}); }
     | parallel_for names "in" expression block {
-          $$ = TREE(FOR, @$, .is_parallel = $1, .a = $2.first, .b = $4, .d = $5);
+          $$ = TREE(FOR, @$, .is_parallel = $1, .each = {.names = $2.first, .source = $4, .block = $5});
       }
     | parallel_for names "in" expression ".." expression block {
-          $$ = TREE(FOR, @$, .is_parallel = $1, .a = $2.first, .b = $4, .c = $6, .d = $7);
+          $$ = TREE(FOR, @$, .is_parallel = $1, .each = {.names = $2.first, .source = $4, .limit = $6, .block = $7});
       }
-    | "break"                          { $$ = TREE(BREAK, @$, .a = 0); }
-    | "continue"                       { $$ = TREE(CONTINUE, @$, .a = 0); }
-    | "return"                         { $$ = TREE(RETURN, @$, .a = 0); }
-    | "async" task                     { $$ = TREE(ASYNC, @$, .a = $2); }
-    | "parallel" block                 { $$ = TREE(PARALLEL, @$, .a = $2); }
-    | "race" block                     { $$ = TREE(PARALLEL, @$, .is_race = true, .a = $2); }
-    | "sequence" block                 { $$ = TREE(INNER, @$, .a = $2); }
-    | "defer" block                    { $$ = TREE(DEFER, @$, .a = $2); }
-    | "queue" channel task             { $$ = TREE(JOB, @$, .is_queued = true, .a = $3, .b = $2); }
-    | "spawn" task                     { $$ = TREE(JOB, @$, .a = $2); }
-    | "spawn" "on" channel task        { $$ = TREE(JOB, @$, .a = $4, .b = $3); }
-    | "emit" event                     { $$ = TREE(EMIT, @$, .a = $2); }
-    | "wait" event                     { $$ = TREE(WAIT, @$, .a = $2); }
-    | "goto" any_name                  { $$ = TREE(GOTO, @$, .a = $2); }
-    | "request" expression "on" expression clauses { $$ = TREE(REQUEST, @$, .a = $2, .b = $4, .c = $5.first); }
-    | "release" expression "on" expression         { $$ = TREE(RELEASE, @$, .a = $2, .b = $4); }
+    | "break"                          { $$ = TREE(BREAK, @$, .next = 0); }
+    | "continue"                       { $$ = TREE(CONTINUE, @$, .next = 0); }
+    | "return"                         { $$ = TREE(RETURN, @$, .next = 0); }
+    | "async" task                     { $$ = TREE(ASYNC, @$, .task.block = $2); }
+    | "parallel" block                 { $$ = TREE(PARALLEL, @$, .task.block = $2); }
+    | "race" block                     { $$ = TREE(PARALLEL, @$, .is_race = true, .task.block = $2); }
+    | "sequence" block                 { $$ = TREE(INNER, @$, .task.block = $2); }
+    | "defer" block                    { $$ = TREE(DEFER, @$, .task.block = $2); }
+    | "queue" channel task {
+          $$ = TREE(JOB, @$, .is_queued = true, .task = {.block = $3, .channel = $2});
+      }
+    | "spawn" task                     { $$ = TREE(JOB, @$, .task.block = $2); }
+    | "spawn" "on" channel task        { $$ = TREE(JOB, @$, .task = {.block = $4, .channel = $3}); }
+    | "emit" event                     { $$ = TREE(EMIT, @$, .signal.event = $2); }
+    | "wait" event                     { $$ = TREE(WAIT, @$, .signal.event = $2); }
+    | "goto" any_name                  { $$ = TREE(GOTO, @$, .next_state = $2); }
+    | "request" expression "on" expression clauses {
+          $$ = TREE(REQUEST, @$, .request = {.subject = $2, .object = $4, .clauses = $5.first});
+      }
+    | "release" expression "on" expression {
+          $$ = TREE(RELEASE, @$, .request = {.subject = $2, .object = $4});
+      }
 
 assignment
     : '='   { $$ = SEQ_OPERATOR_NONE; }
@@ -251,17 +294,19 @@ arms
     : arm              { $$ = TREE_LIST($1); }
     | arms "else" arm  { $$ = TREE_APPEND($1, $3); }
 
-arm: "if" expression block  { $$ = TREE(ARM, @$, .a = $2, .b = $3); }
+arm: "if" expression block  { $$ = TREE(ARM, @$, .guarded = {.condition = $2, .block = $3}); }
 
-otherwise: block  { $$ = TREE(ARM, @$, .b = $1); }
+otherwise: block  { $$ = TREE(ARM, @$, .guarded.block = $1); }
 
 task
     : block
-    | statement  { $$ = TREE(BLOCK, @$, .a = $1); }
+    | statement  { $$ = TREE(BLOCK, @$, .block.statements = $1); }
 
 value: expression | call
 
-call: "call" any_name arguments clauses  { $$ = TREE(CALL, @$, .a = $2, .b = $3.first, .c = $4.first); }
+call: "call" any_name arguments clauses {
+          $$ = TREE(CALL, @$, .call = {.callee = $2, .arguments = $3.first, .clauses = $4.first});
+      }
 
 arguments
     : %empty          { $$ = (seq_node_list){0}; }
@@ -272,12 +317,12 @@ clauses
     | clauses clause  { $$ = TREE_APPEND($1, $2); }
 
 clause
-    : NAME expression       { $$ = TREE(CLAUSE, @1, .word = $1, .a = $2); }
-    | NAME points           { $$ = TREE(CLAUSE, @1, .word = $1, .a = $2); }
-    | with_value expression { $$ = TREE(CLAUSE, @1, .word = seq_parse_word(p, @1), .a = $2); }
+    : NAME expression       { $$ = TREE(CLAUSE, @1, .word = $1, .value = $2); }
+    | NAME points           { $$ = TREE(CLAUSE, @1, .word = $1, .value = $2); }
+    | with_value expression { $$ = TREE(CLAUSE, @1, .word = seq_parse_word(p, @1), .value = $2); }
     | without_value         { $$ = TREE(CLAUSE, @1, .word = seq_parse_word(p, @1)); }
 
-points: '[' values ']'  { $$ = TREE(POINTS, @$, .a = $2.first); }
+points: '[' values ']'  { $$ = TREE(LIST, @$, .items = $2.first); }
 
 with_value: "delay" | "timescale" | "for"
 
@@ -287,22 +332,22 @@ event
     : postfix
     | reserved arguments {
           seq_node_id name = TREE(NAME, @1, .word = seq_parse_word(p, @1));
-          $$ = TREE(APPLY, @$, .a = name, .b = $2.first);
+          $$ = TREE(APPLY, @$, .call = {.callee = name, .arguments = $2.first});
       }
 
 /* So that what follows it may start with anything. */
 channel
     : name
-    | name '[' expression ']'  { $$ = TREE(INDEX, @$, .a = $1, .b = $3); }
+    | name '[' expression ']'  { $$ = TREE(INDEX, @$, .index = {.whole = $1, .position = $3}); }
 
 /* ---- Expressions ---- */
 
 expression
     : postfix
-    | "true"                                    { $$ = TREE(BOOL, @$, .a = 1); }
-    | "false"                                   { $$ = TREE(BOOL, @$, .a = 0); }
-    | '-' expression %prec NEGATION             { $$ = TREE(NEGATE, @$, .a = $2); }
-    | "not" expression                          { $$ = TREE(NOT, @$, .a = $2); }
+    | "true"                                    { $$ = TREE(BOOL, @$, .truth = true); }
+    | "false"                                   { $$ = TREE(BOOL, @$, .truth = false); }
+    | '-' expression %prec NEGATION             { $$ = TREE(NEGATE, @$, .operand = $2); }
+    | "not" expression                          { $$ = TREE(NOT, @$, .operand = $2); }
     | expression '+' expression                 { $$ = TREE_BINARY(@$, $1, ADD, $3); }
     | expression '-' expression                 { $$ = TREE_BINARY(@$, $1, SUBTRACT, $3); }
     | expression '*' expression                 { $$ = TREE_BINARY(@$, $1, MULTIPLY, $3); }
@@ -316,18 +361,24 @@ expression
     | expression "!=" expression                { $$ = TREE_BINARY(@$, $1, UNEQUAL, $3); }
     | expression "and" expression               { $$ = TREE_BINARY(@$, $1, AND, $3); }
     | expression "or" expression                { $$ = TREE_BINARY(@$, $1, OR, $3); }
-    | expression '?' expression ':' expression  { $$ = TREE(CHOICE, @$, .a = $1, .b = $3, .c = $5); }
+    | expression '?' expression ':' expression {
+          $$ = TREE(CHOICE, @$, .choice = {.condition = $1, .yes = $3, .no = $5});
+      }
 
 postfix
     : name
     | NUMBER                            { $$ = TREE(NUMBER, @$, .number = $1); }
     | DURATION                          { $$ = TREE(NUMBER, @$, .has_unit = true, .number = $1); }
     | STRING                            { $$ = TREE(STRING, @$, .word = $1); }
-    | COLOR                             { $$ = TREE(COLOR, @$, .a = $1); }
-    | '(' some_values comma ')'         { $$ = $2.first == $2.last ? $2.first : TREE(VECTOR, @$, .a = $2.first); }
-    | postfix '.' NAME                  { $$ = TREE(MEMBER, @$, .a = $1, .word = $3); }
-    | postfix '[' expression ']'        { $$ = TREE(INDEX, @$, .a = $1, .b = $3); }
-    | postfix '(' values ')'            { $$ = TREE(APPLY, @$, .a = $1, .b = $3.first); }
+    | COLOR                             { $$ = TREE(COLOR, @$, .rgb = $1); }
+    | '(' some_values comma ')' {
+          $$ = $2.first == $2.last ? $2.first : TREE(VECTOR, @$, .items = $2.first);
+      }
+    | postfix '.' NAME                  { $$ = TREE(MEMBER, @$, .owner = $1, .word = $3); }
+    | postfix '[' expression ']'        { $$ = TREE(INDEX, @$, .index = {.whole = $1, .position = $3}); }
+    | postfix '(' values ')' {
+          $$ = TREE(APPLY, @$, .call = {.callee = $1, .arguments = $3.first});
+      }
 
 values
     : %empty             { $$ = (seq_node_list){0}; }

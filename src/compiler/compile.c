@@ -1,35 +1,20 @@
 /* seq_compile and seq_compile_file: the stages in their order. */
-#include "compiler/clauses.h"
-#include "compiler/declarations.h"
-#include "compiler/sources.h"
+#include "compiler/emit/emit.h"
+#include "compiler/messages.h"
+#include "compiler/syntax/sources.h"
+#include "program/relay.h"
 #include "program/seqc.h"
 #include "program/verify.h"
-
-static const seq_compile_options default_compile_options;
-
-static bool open_unit(seq_unit *unit, const seq_compile_options *options)
-{
-    *unit = (seq_unit){.options = options ? options : &default_compile_options,
-                       .arena = {.memory = &unit->memory},
-                       .words = {.arena = &unit->arena}};
-    unit->memory = seq_memory_make(unit->options->allocator, 0);
-    unit->program = seq_program_create(unit->options->allocator);
-    return seq_unit_got(unit, unit->program != NULL);
-}
 
 /* Gives the program, if the status allows. */
 static seq_program *close_unit(seq_unit *unit, seq_status status)
 {
-    seq_array_free(&unit->memory, unit->nodes);
-    seq_array_free(&unit->memory, unit->declarations);
-    seq_array_free(&unit->memory, unit->commands);
-    seq_words_free(&unit->words);
-    seq_arena_release(&unit->arena);
+    seq_program *program = seq_unit_close(unit);
     if (unit->options->status)
         *unit->options->status = status;
     if (status == SEQ_OK)
-        return unit->program;
-    seq_program_destroy(unit->program);
+        return program;
+    seq_program_destroy(program);
     return NULL;
 }
 
@@ -49,11 +34,13 @@ static seq_status outcome_of(const seq_unit *unit, const char *name)
 static seq_status compile_source(seq_unit *unit, const seq_source *source,
                                  const seq_file_bytes *file, const seq_program *stored)
 {
-    seq_define_clauses(unit);
-    seq_define_builtins(unit);
+    seq_facts facts = {0};
     seq_sources_parse(unit, source, file, stored);
     if (!unit->halted && !unit->tree_is_wrong)
-        seq_compile_declarations(unit);
+        seq_check(unit, &facts);
+    if (!unit->halted && !unit->errors)
+        seq_emit_program(unit, &facts);
+    seq_facts_free(unit, &facts);
     return outcome_of(unit, source->name);
 }
 
@@ -87,28 +74,34 @@ static seq_status compile_either(seq_unit *unit, const seq_source *source,
     return compile_source(unit, source, file, NULL);
 }
 
+static seq_status compile_path(seq_unit *unit, const char *path)
+{
+    seq_file_bytes file = {0};
+    seq_status status = unit->halted ? SEQ_ERR_MEMORY : seq_sources_read(unit, path, &file);
+    if (unit->out_of_memory)
+        status = outcome_of(unit, path);
+    else if (status == SEQ_OK)
+        status = compile_either(unit, &(seq_source){path, file.bytes.at, file.bytes.count}, &file);
+    seq_array_free(&unit->memory, file.bytes);
+    return status;
+}
+
 seq_program *seq_compile(const char *text, size_t size, const seq_compile_options *options)
 {
+    seq_relay relay;
     seq_unit unit;
-    seq_source source = {options && options->name ? options->name : "script", size ? text : "",
-                         size};
-    if (!open_unit(&unit, options))
-        return close_unit(&unit, outcome_of(&unit, source.name));
-    return close_unit(&unit, compile_either(&unit, &source, NULL));
+    options = seq_relay_open(&relay, options);
+    seq_source source = {options->name ? options->name : "script", size ? text : "", size};
+    seq_status status = seq_unit_open(&unit, options) ? compile_either(&unit, &source, NULL)
+                                                      : outcome_of(&unit, source.name);
+    return seq_relay_close(&relay, close_unit(&unit, status));
 }
 
 seq_program *seq_compile_file(const char *path, const seq_compile_options *options)
 {
+    seq_relay relay;
     seq_unit unit;
-    seq_file_bytes file = {0};
-    path = path ? path : "";
-    seq_status status = SEQ_OK;
-    if (open_unit(&unit, options))
-        status = seq_sources_read(&unit, path, &file);
-    if (unit.out_of_memory)
-        status = outcome_of(&unit, path);
-    else if (status == SEQ_OK)
-        status = compile_either(&unit, &(seq_source){path, file.bytes.at, file.bytes.count}, &file);
-    seq_array_free(&unit.memory, file.bytes);
-    return close_unit(&unit, status);
+    seq_unit_open(&unit, seq_relay_open(&relay, options));
+    seq_status status = compile_path(&unit, path ? path : "");
+    return seq_relay_close(&relay, close_unit(&unit, status));
 }

@@ -1,19 +1,9 @@
 /* Gathering errors and warnings, and sending them. */
 #include "compiler/messages.h"
 
-#include "base/text.h"
 #include "program/report.h"
 
-enum { COMPLAINT_BYTES = 512, LONGEST_QUOTE = 60 };
-
-struct seq_complaint {
-    seq_complaint *next;
-    seq_severity severity;
-    seq_extent at;
-    seq_offset note_place;
-    seq_text text, note;
-    char bytes[2][COMPLAINT_BYTES];
-};
+enum { LONGEST_QUOTE = 60 };
 
 int seq_quoted_size(const seq_unit *unit, seq_extent extent)
 {
@@ -38,8 +28,9 @@ static void file_complaint(seq_unit *unit, seq_severity severity, seq_extent at,
     *made = (seq_complaint){.next = *link,
                             .severity = severity,
                             .at = at,
-                            .text = {.at = made->bytes[0], .capacity = COMPLAINT_BYTES},
-                            .note = {.at = made->bytes[1], .capacity = COMPLAINT_BYTES}};
+                            .note_place = SEQ_NO_INDEX,
+                            .text = {.at = made->bytes[0], .capacity = SEQ_COMPLAINT_BYTES},
+                            .note = {.at = made->bytes[1], .capacity = SEQ_COMPLAINT_BYTES}};
     *link = made;
     seq_text_vformat(&made->text, format, values);
 }
@@ -49,8 +40,8 @@ void seq_complain(seq_unit *unit, seq_extent at, const char *format, ...)
     unit->latest = NULL;
     if (unit->halted)
         return;
-    if (++unit->errors > SEQ_MAX_MESSAGES) {
-        unit->halted = true;
+    if (++unit->errors > SEQ_MAX_MESSAGES || unit->is_muted) {
+        unit->halted = !unit->is_analysis;
         return;
     }
     va_list values;
@@ -62,7 +53,7 @@ void seq_complain(seq_unit *unit, seq_extent at, const char *format, ...)
 void seq_warn(seq_unit *unit, seq_extent at, const char *format, ...)
 {
     unit->latest = NULL;
-    if (unit->halted || unit->quiet || ++unit->warnings > SEQ_MAX_MESSAGES)
+    if (unit->halted || unit->quiet || unit->is_muted || ++unit->warnings > SEQ_MAX_MESSAGES)
         return;
     va_list values;
     va_start(values, format);
@@ -92,7 +83,7 @@ void seq_complain_of_nesting(seq_unit *unit, seq_extent at)
 void seq_complain_of_file(const seq_compile_options *options, const char *name, const char *format,
                           ...)
 {
-    char bytes[COMPLAINT_BYTES];
+    char bytes[SEQ_COMPLAINT_BYTES];
     seq_text text = {.at = bytes, .capacity = sizeof bytes};
     va_list values;
     va_start(values, format);
@@ -100,6 +91,15 @@ void seq_complain_of_file(const seq_compile_options *options, const char *name, 
     va_end(values);
     seq_report report = {.place = SEQ_NO_INDEX, .file = name, .text = seq_text_string(&text)};
     seq_report_send((seq_reporter){options->on_message, options->user}, NULL, &report);
+}
+
+void seq_withdraw_complaints(seq_unit *unit, seq_offset from, uint32_t errors)
+{
+    seq_complaint **link = &unit->complaints;
+    while (*link && (*link)->at.start < from)
+        link = &(*link)->next;
+    *link = unit->latest = NULL;
+    unit->errors = errors;
 }
 
 void seq_send_complaints(const seq_unit *unit)
@@ -123,40 +123,9 @@ void seq_send_complaints(const seq_unit *unit)
 
 bool seq_suggest(seq_unit *unit, const seq_guess *guess)
 {
-    if (guess->best && unit->latest)
+    if (guess->best && unit->latest) {
         seq_text_format(&unit->latest->text, "; did you mean '%s'?", guess->best);
+        unit->latest->replacement = guess->best;
+    }
     return guess->best != NULL;
-}
-
-static const char *const first_words[] = {
-    "async",    "block",   "brain",    "break",   "call",      "channel", "continue",  "defer",
-    "delay",    "destroy", "else",     "emit",    "event",     "expect",  "extern",    "fade",
-    "finish",   "for",     "goto",     "group",   "if",        "import",  "let",       "loop",
-    "object",   "on",      "parallel", "pause",   "pool",      "print",   "property",  "queue",
-    "race",     "release", "repeat",   "request", "resume",    "return",  "rotate",    "scale",
-    "sequence", "spawn",   "state",    "stop",    "timescale", "tint",    "translate", "tween",
-    "var",      "wait",    "while"};
-
-static const seq_alias foreign_words[] = {
-    {"assert", "expect"},  {"await", "call"},     {"const", "let"},     {"def", "sequence"},
-    {"elif", "else if"},   {"elseif", "else if"}, {"float", "var"},     {"fn", "sequence"},
-    {"foreach", "for"},    {"forever", "loop"},   {"func", "sequence"}, {"function", "sequence"},
-    {"include", "import"}, {"int", "var"},        {"local", "var"},     {"log", "print"},
-    {"move", "translate"}, {"sleep", "delay"},    {"void", "sequence"}, {"yield", "delay"}};
-
-static seq_guess guess_first_word(const char *typed)
-{
-    seq_guess guess = {.typed = typed};
-    for (size_t i = 0; i < SEQ_COUNT(first_words); i++)
-        seq_guess_try(&guess, first_words[i]);
-    seq_guess_try_aliases(&guess, foreign_words, SEQ_COUNT(foreign_words));
-    return guess;
-}
-
-bool seq_complain_if_misspelt(seq_unit *unit, seq_extent at, const char *word)
-{
-    seq_guess guess = guess_first_word(word);
-    if (guess.best)
-        seq_complain(unit, at, "no statement or declaration starts with '%s'", word);
-    return seq_suggest(unit, &guess);
 }

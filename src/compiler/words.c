@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIRST_WORD_CAPACITY = 256 };
+enum { FIRST_WORD_CAPACITY = 512 };
 
 static bool grow_words(seq_words *words)
 {
@@ -30,14 +30,15 @@ static bool grow_words(seq_words *words)
     return true;
 }
 
-static seq_word *make_word(seq_arena *arena, const void *bytes, size_t size)
+static seq_word *make_word(seq_arena *arena, const void *bytes, size_t size, uint32_t hash)
 {
     seq_word *word = seq_arena_take(arena, sizeof *word + size + 1);
     if (!word)
         return NULL;
     memset(word, 0xFF, sizeof *word);
     word->size = (uint32_t)size;
-    word->clause = word->builtin = word->ease = 0;
+    word->hash = hash;
+    word->keyword = word->clause = word->builtin = word->ease = 0;
     word->excused = false;
     memcpy(word->text, bytes, size);
     word->text[size] = '\0';
@@ -57,7 +58,7 @@ seq_word *seq_words_intern(seq_words *words, const void *bytes, size_t size)
             !memcmp(word->text, bytes, size))
             return word;
     }
-    seq_word *word = make_word(words->arena, bytes, size);
+    seq_word *word = make_word(words->arena, bytes, size, hash);
     words->entries[at] = (seq_word_entry){word, hash};
     words->count += word != NULL;
     return word;

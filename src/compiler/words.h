@@ -22,15 +22,16 @@ typedef enum seq_word_key {
 } seq_word_key;
 
 typedef struct seq_word {
-    uint32_t size;
+    uint32_t size, hash;
     /* Each of these is SEQ_NO_INDEX until it is set. */
     uint32_t symbol[SEQ_NAMESPACE_COUNT];
     uint32_t local;  /* the innermost one of this name */
     uint32_t global; /* of the literal that it spells */
     uint32_t string; /* in the program */
     uint32_t set_by; /* the last object whose block set this property */
-    /* One more than a seq_clause, a row of the built-in functions or a seq_ease; or 0. */
-    uint8_t clause, builtin, ease;
+    /* One more than a row of the keywords, a seq_clause, a row of the built-in functions or a
+     * seq_ease; or 0. */
+    uint8_t keyword, clause, builtin, ease;
     /* An error has covered it already, so its being undeclared is no news. */
     bool excused;
     char text[]; /* ends in a zero */

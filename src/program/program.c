@@ -48,6 +48,9 @@ void seq_program_destroy(seq_program *program)
     seq_array_free(&memory, program->constants);
     seq_array_free(&memory, program->symbols);
     seq_array_free(&memory, program->literals);
+    seq_array_free(&memory, program->statements);
+    seq_array_free(&memory, program->live_locals);
+    seq_array_free(&memory, program->wait_points);
     seq_array_free(&memory, program->strings);
     seq_array_free(&memory, program->files);
     seq_array_free(&memory, program->text);
@@ -159,6 +162,13 @@ static uint32_t count_up_to(const seq_raw_array *array, size_t stride, size_t fi
             high = middle;
     }
     return low;
+}
+
+const seq_wait_point *seq_program_wait_point(const seq_program *program, uint32_t pc)
+{
+    const seq_wait_point *points = program->wait_points.at;
+    uint32_t count = count_up_to(&program->wait_points.raw, sizeof *points, 0, pc);
+    return count && points[count - 1].pc == pc ? &points[count - 1] : NULL;
 }
 
 const seq_file *seq_program_file_at(const seq_program *program, seq_offset offset)

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "program/opcodes.h"
+#include "program/outline.h"
 #include "program/types.h"
 
 #include <string.h>
@@ -110,6 +111,19 @@ typedef enum seq_body_kind {
     SEQ_BODY_DEFER,
 } seq_body_kind;
 
+static inline bool seq_body_shares_frame(seq_body_kind kind)
+{
+    return kind == SEQ_BODY_BRANCH || kind == SEQ_BODY_DEFER;
+}
+
+/* The kind of body that a sequence, brain, pool, `let` function or extern has. */
+static inline seq_body_kind seq_routine_body_kind(seq_kind kind)
+{
+    if (kind == SEQ_KIND_BRAIN || kind == SEQ_KIND_POOL)
+        return SEQ_BODY_MACHINE;
+    return kind == SEQ_KIND_SEQUENCE ? SEQ_BODY_SEQUENCE : SEQ_BODY_FORMULA;
+}
+
 /* The instructions from `start` up to `end`, less those of the bodies inside it. Bodies stand in
  * any order. A fresh frame is all zeros but for arguments and captures. */
 typedef struct seq_body {
@@ -119,6 +133,8 @@ typedef struct seq_body {
     uint32_t symbol; /* what it lies in: the state, else the routine; SEQ_NO_INDEX for INIT */
     uint32_t slots;  /* of its fresh frame, or 0 */
     uint32_t first_capture, capture_count;
+    /* As in a seq_wait_point, for a task that has not begun. A FORMULA and INIT have neither. */
+    uint32_t statement, local;
 } seq_body;
 
 /* One slot that is copied when a body starts: from where its parent has it, into its own frame. */
@@ -235,6 +251,9 @@ struct seq_program {
     SEQ_ARRAY(seq_slot) constants;
     SEQ_ARRAY(seq_symbol) symbols;
     SEQ_ARRAY(seq_literal) literals;
+    SEQ_ARRAY(seq_statement) statements;
+    SEQ_ARRAY(seq_live_local) live_locals;
+    SEQ_ARRAY(seq_wait_point) wait_points;
     SEQ_ARRAY(char) strings; /* a string is an offset into this, and ends at a zero */
     SEQ_ARRAY(seq_file) files;
     SEQ_ARRAY(char) text;
@@ -253,6 +272,9 @@ static inline uint32_t seq_program_first_state(const seq_program *program, uint3
 {
     return machine + 1 + program->symbols.at[machine].count;
 }
+
+/* The wait point of the instruction, or NULL if it has none. */
+const seq_wait_point *seq_program_wait_point(const seq_program *program, uint32_t pc);
 
 /* An empty program, or NULL. */
 seq_program *seq_program_create(seq_allocator allocator);

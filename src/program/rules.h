@@ -19,6 +19,15 @@ const char *seq_action_fault(const seq_program *program, const seq_action_spec *
 /* Of an instruction whose operands are in range: whether its type and mode suit its op. */
 const char *seq_variant_fault(const seq_program *program, const seq_instruction *instruction);
 
+/* Each of a record whose predecessors are verified. */
+const char *seq_statement_fault(const seq_program *program, uint32_t index);
+const char *seq_live_local_fault(const seq_program *program, uint32_t index);
+/* For each live local: how many slots a frame needs to hold it and those before it. */
+void seq_measure_live_locals(const seq_program *program, uint32_t *extents);
+/* Of the statement and the local that a wait point or a body names. */
+bool seq_outline_use_fits(const seq_program *program, const uint32_t *extents, uint32_t statement,
+                          uint32_t local, uint32_t frame_slots);
+
 static inline bool seq_span_fits(uint32_t first, uint32_t count, uint32_t total)
 {
     return (uint64_t)first + count <= total;

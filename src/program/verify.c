@@ -12,6 +12,11 @@ typedef struct code_verifier {
     const seq_program *program;
     const uint32_t *owners;
     body_reach *reaches;
+    const uint32_t *local_extents;
+    uint32_t wait_points; /* that have been passed */
+    /* The first fault of the outline. It is reported only if the code has none, which would explain
+     * it. */
+    seq_verdict outline;
     /* No two records share a capture or an item, which keeps the work linear. */
     uint32_t captures_left, items_left;
     /* The instruction in hand, and its body. */
@@ -300,6 +305,25 @@ static bool inner_body_is_started(const seq_program *program, uint32_t index)
     return before && seq_op_rows[before->op].kinds[0] == SEQ_ARG_BODY && before->a == index;
 }
 
+static const char *outline_fault(code_verifier *v)
+{
+    const seq_program *program = v->program;
+    uint32_t slots = v->space_slots[SEQ_SPACE_FRAME];
+    if (v->pc == v->body->start &&
+        !seq_outline_use_fits(program, v->local_extents, v->body->statement, v->body->local, slots))
+        return "its body's statement does not exist, or a local lies outside the frame";
+    if (!(seq_op_rows[v->instruction->op].traits & SEQ_WAITS))
+        return NULL;
+    if (v->wait_points == program->wait_points.count ||
+        program->wait_points.at[v->wait_points].pc != v->pc)
+        return "it has no wait point";
+    const seq_wait_point *point = &program->wait_points.at[v->wait_points++];
+    if (point->statement == SEQ_NO_INDEX ||
+        !seq_outline_use_fits(program, v->local_extents, point->statement, point->local, slots))
+        return "its statement does not exist, or a local lies outside the frame";
+    return NULL;
+}
+
 static seq_verdict verify_code(code_verifier *v)
 {
     const seq_program *program = v->program;
@@ -313,10 +337,14 @@ static seq_verdict verify_code(code_verifier *v)
         }
         v->instruction = &program->code.at[v->pc];
         const char *fault = instruction_fault(v);
+        if (!fault && !v->outline.fault)
+            v->outline = (seq_verdict){outline_fault(v), "instruction", v->pc};
         if (fault)
             return (seq_verdict){fault, "instruction", v->pc};
     }
-    return (seq_verdict){0};
+    if (!v->outline.fault && v->wait_points < program->wait_points.count)
+        return (seq_verdict){"no instruction waits there", "wait point", v->wait_points};
+    return v->outline;
 }
 
 /* False if there is no memory. */
@@ -324,16 +352,20 @@ static bool verify_with_scratch(const seq_program *program, seq_verdict *verdict
 {
     seq_memory memory = seq_memory_make(program->memory.allocator, 0);
     seq_body_map map;
-    size_t size = program->bodies.count * sizeof(body_reach);
+    size_t size =
+        program->bodies.count * sizeof(body_reach) + program->live_locals.count * sizeof(uint32_t);
     body_reach *reaches = seq_alloc(&memory, size);
     seq_status status = reaches ? seq_body_map_make(&map, program) : SEQ_ERR_MEMORY;
     if (status == SEQ_ERR_SCRIPT)
         verdict->fault = "its bodies do not nest, or leave out an instruction";
     if (status == SEQ_OK) {
+        uint32_t *extents = (uint32_t *)(reaches + program->bodies.count);
+        seq_measure_live_locals(program, extents);
         *verdict = verify_code(&(code_verifier){
             .program = program,
             .owners = map.owners,
             .reaches = reaches,
+            .local_extents = extents,
             .captures_left = program->captures.count,
             .items_left = program->items.count,
             .space_slots = {[SEQ_SPACE_CONSTANT] = program->constants.count,

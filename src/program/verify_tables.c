@@ -193,7 +193,8 @@ static const char *literal_record_fault(const seq_program *program, uint32_t ind
         return "its global does not exist";
     if (literal->type == SEQ_TYPE_STRING)
         return literal->first < program->strings.count ? NULL : "its string does not exist";
-    if (literal->type != SEQ_TYPE_EASE || literal->kind >= SEQ_SAMPLED)
+    if (literal->type != SEQ_TYPE_EASE || literal->kind == SEQ_SAMPLED ||
+        literal->kind > SEQ_CURVE_IN_OUT_ELASTIC)
         return "it is neither a string nor a curve";
     if (!literal->count || !seq_span_fits(literal->first, literal->count, program->constants.count))
         return "its arguments are not among the constants";
@@ -304,6 +305,8 @@ seq_verdict seq_verify_tables(const seq_program *program)
         {"literal", program->literals.count, literal_record_fault},
         {"body", program->bodies.count, body_record_fault},
         {"action", program->actions.count, action_record_fault},
+        {"statement", program->statements.count, seq_statement_fault},
+        {"local", program->live_locals.count, seq_live_local_fault},
         {"item", program->items.count, item_record_fault},
     };
     const char *fault = whole_program_fault(program);

@@ -13,7 +13,7 @@ $(OUTSIDE_MODULES): tests/outside/package.json tests/outside/package-lock.json
 	cd tests/outside && npm ci --no-audit --no-fund --ignore-scripts
 
 test-words:
-	sh tests/outside/words.sh
+	sh grammar/editors/update-words --check
 
 test-exports: $(SEQRUN)
 	sh tests/outside/exports.sh $(SEQRUN)

@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include "base/text.h"
-#include "compiler/symbols.h"
+#include "compiler/check/checker.h"
 #include "program/seqc.h"
 #include "program/verify.h"
 

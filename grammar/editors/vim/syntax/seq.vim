@@ -9,8 +9,8 @@ syntax keyword seqDeclaration brain event extern property sequence state nextgro
 syntax keyword seqControl async block break continue defer delay else for if import in loop on
 syntax keyword seqControl parallel queue race repeat return spawn while
 syntax keyword seqControl call goto wait nextgroup=seqName skipwhite
-syntax keyword seqAction destroy expect fade finish pause print release request resume rotate
-syntax keyword seqAction scale stop timescale tint translate tween
+syntax keyword seqAction destroy expect fade finish pause print release request resume rotate scale
+syntax keyword seqAction stop timescale tint translate tween
 syntax keyword seqAction emit nextgroup=seqName skipwhite
 syntax keyword seqClause restart yoyo
 syntax keyword seqOperator and not or
@@ -23,7 +23,7 @@ syntax match seqProperty /\.\k\+/
 
 " Ordinary names, which mean something only where they stand.
 syntax match seqFunction /\<\k\+\ze(/
-syntax match seqClause /\v\s@1<=%(arc|around|by|crossfade|ease|from|over|priority|punch|shake|source|speed|ties|to|toward|via)\ze\s+%(\k|[(["#.]|-\S)/
+syntax match seqClause /\v\s@1<=%(action|to|by|toward|from|over|speed|lag|ease|via|arc|around|shake|punch|priority|source|crossfade|ties)\ze\s+%(\k|[(["#.]|-\S)/
 syntax match seqType /\v%(: |-\> )@3<=%(bool|color|ease|number|string|vec2|vec3)>/
 syntax match seqEasing /\v\c<%(ease_?)?%(linear|%(in_?out|in|out)_?%(sine|quad|cubic|quart|quint|expo|circ|back|elastic|bounce))>/
 syntax match seqNobody /\<nobody\>/

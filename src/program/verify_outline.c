@@ -1,0 +1,53 @@
+/* The verifier's rules for statements, live locals and wait points. */
+#include "program/rules.h"
+
+const char *seq_statement_fault(const seq_program *program, uint32_t index)
+{
+    const seq_statement *statements = program->statements.at, *statement = &statements[index];
+    /* The nearest earlier statement that is still open must be its parent. */
+    uint32_t open = index - 1;
+    while (open != SEQ_NO_INDEX && statements[open].end <= index)
+        open = statements[open].parent;
+    uint32_t most = open == SEQ_NO_INDEX ? program->statements.count : statements[open].end;
+    if (statement->parent != open || statement->end <= index || statement->end > most)
+        return "it does not lie within its parent";
+    if (statement->start > program->code.count || !seq_offset_fits(program, statement->place))
+        return "it lies outside the code or the text";
+    return NULL;
+}
+
+static bool is_optional_index(uint32_t index, uint32_t count)
+{
+    return index < count || index == SEQ_NO_INDEX;
+}
+
+const char *seq_live_local_fault(const seq_program *program, uint32_t index)
+{
+    const seq_live_local *local = &program->live_locals.at[index];
+    if (local->name >= program->strings.count)
+        return "its name is no string";
+    if (local->type && !seq_is_value_type(local->type))
+        return "it has no such type";
+    if (local->slot >= SEQ_MAX_SLOTS || !is_optional_index(local->outer, index) ||
+        !is_optional_index(local->statement, program->statements.count))
+        return "its slot, its statement or the local before it does not exist";
+    return NULL;
+}
+
+void seq_measure_live_locals(const seq_program *program, uint32_t *extents)
+{
+    for (uint32_t i = 0; i < program->live_locals.count; i++) {
+        const seq_live_local *local = &program->live_locals.at[i];
+        extents[i] = local->slot + (local->type ? seq_type_slots((seq_type)local->type) : 1);
+        if (local->outer != SEQ_NO_INDEX && extents[local->outer] > extents[i])
+            extents[i] = extents[local->outer];
+    }
+}
+
+bool seq_outline_use_fits(const seq_program *program, const uint32_t *extents, uint32_t statement,
+                          uint32_t local, uint32_t frame_slots)
+{
+    return is_optional_index(statement, program->statements.count) &&
+           (local == SEQ_NO_INDEX ||
+            (local < program->live_locals.count && extents[local] <= frame_slots));
+}
