@@ -363,6 +363,8 @@ SEQ_API seq_mat4 seq_matrix(seq_vm *vm, seq_object object);
 /* A numeric property of all objects as the last step left it, by seq_object_index. A number is
  * in x, and a rotation is a quaternion. */
 SEQ_API const seq_vec4 *seq_column(seq_vm *vm, seq_property property, size_t *count);
+/* Likewise all matrices. Returns how many there are, and fills in at most `capacity`. */
+SEQ_API size_t seq_matrices(seq_vm *vm, seq_mat4 *matrices, size_t capacity);
 SEQ_API size_t seq_object_index(seq_object object);
 /* The living objects that were moved, assigned or created in or just before the last step. */
 SEQ_API const seq_object *seq_changed(seq_vm *vm, size_t *count);

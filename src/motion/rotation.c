@@ -98,13 +98,6 @@ seq_vec3 seq_rotation_to_euler(seq_cell cell)
                       tidy_angle(seq_atan2_degrees(sideways, ahead)), tidy_angle(z)};
 }
 
-float seq_rotation_angle(seq_cell cell)
-{
-    quat q = quat_of(cell);
-    return tidy_angle(seq_atan2_degrees(2 * (q.x * q.y + q.w * q.z),
-                                        q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z));
-}
-
 seq_cell seq_rotation_times(seq_cell q, seq_cell then)
 {
     return quat_cell(quat_unit(quat_times(quat_of(q), quat_of(then))));

@@ -8,8 +8,6 @@
 
 /* x is in [-90, 90], and y and z in (-180, 180]. */
 seq_vec3 seq_rotation_to_euler(seq_cell cell);
-/* Of the turned x axis, about z, in (-180, 180]. */
-float seq_rotation_angle(seq_cell cell);
 /* Both results have length 1. */
 seq_cell seq_rotation_times(seq_cell q, seq_cell then);
 seq_cell seq_rotation_turn(seq_cell q, seq_cell degrees);

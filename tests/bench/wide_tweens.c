@@ -80,20 +80,23 @@ static const tween_case cases[] = {
                       .tween.relative = true, .setting = STACKED},
     {"shuffled",      MOVE, "position", .setting = SHUFFLED},
     {"channels",      MOVE, "position", .setting = CHANNELS},
-    {"bound-fields",  MOVE, "position", .setting = BOUND},
+    {"bound-fields",  MOVE, "position", 3.5, .setting = BOUND},
+    {"bound-angle",   "rotate self by p.z", "rotation", 0, 720, .setting = BOUND,
+                      .tween = {.relative = true, .parts = SEQ_Z}},
     {"changed-list",  MOVE, "position", .setting = CHANGED},
-    {"matrices",      MOVE, "position", .setting = MATRICES},
+    {"matrices",      MOVE, "position", 3.5, .setting = MATRICES},
 };
 /* clang-format on */
 
 typedef struct sprite {
-    float position[3], other_fields[13];
+    float position[3], angle, other_fields[12];
 } sprite;
 
 typedef struct trial {
     const tween_case *what;
     stage scene;
     sprite *sprites;
+    seq_mat4 *matrices; /* for all objects, `other` too */
     double best;
 } trial;
 
@@ -161,7 +164,8 @@ static trial begin_trial(const tween_case *what, size_t count, bool scripted)
                    "    %s over d ease %s\n}\n",
                    what->setting == CHANNELS ? MOST_CHANNELS : 1, what->words,
                    what->curve_words ? what->curve_words : "e");
-    trial run = {what, stage_create(script, count), allocate(count, sizeof(sprite)), NAN};
+    trial run = {what, stage_create(script, count), allocate(count, sizeof(sprite)), NULL, NAN};
+    run.matrices = allocate(count + 1, sizeof *run.matrices);
     seq_vm *vm = run.scene.vm;
     seq_object other = seq_find(vm, "other");
     seq_ease curve = what->curve_words ? seq_ease_create(vm, &what->curve) : SEQ_NO_EASE;
@@ -182,8 +186,9 @@ static trial begin_trial(const tween_case *what, size_t count, bool scripted)
             require_ok(seq_channel_scale(vm, drawn.channel, 1 - (double)(i % 8) / 16));
         }
         if (what->setting == BOUND)
-            require_ok(
-                seq_bind_fields(vm, self, &(seq_fields){.position = run.sprites[i].position}));
+            require_ok(seq_bind_fields(vm, self,
+                                       &(seq_fields){.position = run.sprites[i].position,
+                                                     .angle = &run.sprites[i].angle}));
         (scripted ? start_by_script : start_from_c)(&run, self, other, drawn);
     }
     stage_step(&run.scene, 80);
@@ -199,8 +204,8 @@ static void run_frame(trial *run, double seconds)
         seq_changed(scene->vm, &changed);
         require(changed == scene->count, "listing what changed");
     }
-    for (size_t i = 0; run->what->setting == MATRICES && i < scene->count; i++)
-        run->sprites[i].position[0] = seq_matrix(scene->vm, scene->objects[i]).m[12];
+    if (run->what->setting == MATRICES)
+        seq_matrices(scene->vm, run->matrices, scene->count + 1);
 }
 
 /* The laps together take 15 s of the VM's time, which no tween is short enough to end in. */
@@ -229,10 +234,18 @@ static double end_trial(trial *run)
     for (size_t i = 0; i < run->scene.count; i++) {
         seq_vec4 value = column[seq_object_index(run->scene.objects[i])];
         sum += fabsf(value.x - origin.x) + fabsf(value.y - origin.y) + fabsf(value.z - origin.z);
-        if (run->what->setting == BOUND || run->what->setting == MATRICES)
-            require(run->sprites[i].position[0] == value.x, "reading the results");
+        seq_object object = run->scene.objects[i];
+        seq_mat4 matrix = seq_matrix(vm, object);
+        if (run->what->setting == BOUND)
+            require(run->sprites[i].position[0] == matrix.m[12] &&
+                        run->sprites[i].angle == seq_angle(vm, object),
+                    "reading the fields");
+        if (run->what->setting == MATRICES)
+            require(run->matrices[seq_object_index(object)].m[12] == matrix.m[12],
+                    "reading the matrices");
     }
     free(run->sprites);
+    free(run->matrices);
     stage_destroy(&run->scene);
     return sum / (double)run->scene.count;
 }

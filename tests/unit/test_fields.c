@@ -1,6 +1,7 @@
 /* Bound fields follow their properties, and belong to the VM that they were bound on. */
 #include "host.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { UNTOUCHED = -777 };
@@ -154,13 +155,58 @@ START_TEST(unbinding_needs_no_memory)
 }
 END_TEST
 
+START_TEST(every_kernel_gives_the_matrices_and_angles_of_a_single_read)
+{
+    enum { COUNT = 203 };
+    static seq_mat4 matrices[COUNT + 1];
+    float angles[COUNT];
+    seq_object objects[COUNT];
+    seq_vm *vm = host_open(NULL, &(seq_vm_options){.portable = _i == 0, .no_avx2 = _i == 1});
+    for (int i = 0; i < COUNT; i++) {
+        float n = (float)i;
+        objects[i] = seq_object_create(vm, NULL);
+        seq_bind_fields(vm, objects[i], &(seq_fields){.angle = &angles[i]});
+        seq_set(vm, objects[i], SEQ_POSITION, seq_vector(n, -n, 3));
+        seq_scale(vm, objects[i], (seq_tween){.to = {2, -n, 0.5F}, .seconds = 1});
+        seq_rotate(vm, objects[i],
+                   (seq_tween){.to = {i % 2 ? n : 0, 0, 9 * n}, .relative = true, .seconds = 1});
+    }
+    seq_step(vm, 0.1);
+    seq_step(vm, 0.4);
+    ck_assert_uint_eq(seq_matrices(vm, NULL, 0), COUNT);
+    matrices[9].m[0] = matrices[COUNT].m[0] = UNTOUCHED;
+    ck_assert(seq_matrices(vm, matrices, 9) == COUNT && matrices[9].m[0] == UNTOUCHED);
+    ck_assert(seq_matrices(vm, matrices, COUNT + 1) == COUNT && matrices[COUNT].m[0] == UNTOUCHED);
+    for (int i = 0; i < COUNT; i++) {
+        seq_mat4 single = seq_matrix(vm, objects[i]);
+        ck_assert_mem_eq(&matrices[seq_object_index(objects[i])], &single, sizeof single);
+        ck_assert_float_eq(angles[i], seq_angle(vm, objects[i]));
+        double heading = atan2(single.m[1], (double)single.m[0]) * 180 / M_PI;
+        ck_assert_double_eq_tol(remainder(angles[i] - heading, 360), 0, 2e-4);
+    }
+}
+END_TEST
+
+START_TEST(a_whole_angle_reads_back_exactly)
+{
+    seq_vm *vm = host_open(NULL, NULL);
+    seq_object dial = seq_object_create(vm, NULL);
+    for (int degrees = -180; degrees <= 180; degrees++) {
+        seq_set(vm, dial, SEQ_ROTATION, seq_number(degrees));
+        float wanted = degrees == -180 ? 180 : (float)degrees, found = seq_angle(vm, dial);
+        ck_assert_mem_eq(&found, &wanted, sizeof found);
+    }
+}
+END_TEST
+
 Suite *fields_suite(void)
 {
     Suite *suite = HOST_SUITE(
         "fields", an_id_that_is_handed_out_again_after_a_rollback_has_no_fields,
         the_next_object_in_a_row_does_not_inherit_its_fields,
         fields_follow_while_objects_come_and_the_columns_grow, a_field_at_rest_is_left_alone,
-        any_property_can_be_bound, unbinding_needs_no_memory);
+        any_property_can_be_bound, unbinding_needs_no_memory, a_whole_angle_reads_back_exactly);
+    host_add_loop(suite, every_kernel_gives_the_matrices_and_angles_of_a_single_read, 3);
     host_add_loop(suite, a_rollback_writes_only_to_the_fields_bound_now, ENDINGS);
     return suite;
 }

@@ -159,6 +159,30 @@ seq_cell seq_blend_precise(seq_blend blend, seq_cell below, seq_cell goal, float
         (cell).parts[0], (cell).parts[1], (cell).parts[2], (cell).parts[3]                         \
     }
 
+seq_mat4 seq_transform_matrix(seq_cell position, seq_cell rotation, seq_cell scale)
+{
+    float p[] = PARTS(position), q[] = PARTS(rotation), s[] = PARTS(scale), columns[4][4];
+    seq_mat4 matrix;
+    wide_matrix1(columns, p, q, s);
+    memcpy(&matrix, columns, sizeof matrix);
+    return matrix;
+}
+
+void seq_transforms_apply(seq_kernel *kernel, seq_transforms transforms, size_t count)
+{
+    uint32_t blocks = (uint32_t)(count / SEQ_BLOCK_LANES);
+    kernel(&(seq_batch){.job = SEQ_JOB_MATRICES, .blocks = blocks, .transforms = &transforms});
+    for (size_t i = (size_t)blocks * SEQ_BLOCK_LANES; i < count; i++)
+        transforms.matrices[i] = seq_transform_matrix(
+            transforms.positions[i], transforms.rotations[i], transforms.scales[i]);
+}
+
+float seq_rotation_angle(seq_cell rotation)
+{
+    float q[] = PARTS(rotation);
+    return wide_angle1(q);
+}
+
 seq_cell seq_rotation_from_euler(seq_cell degrees)
 {
     float q[4], angles[] = PARTS(degrees);

@@ -57,10 +57,18 @@ typedef struct seq_slerp_queue {
     uint32_t count;
 } seq_slerp_queue;
 
+/* Runs of cells, and of the matrices that they make. */
+typedef struct seq_transforms {
+    const seq_cell *positions, *rotations, *scales;
+    seq_mat4 *matrices;
+} seq_transforms;
+
 typedef enum seq_kernel_job {
-    SEQ_JOB_TABLES, /* Evaluate plain lanes whose easings are tables. */
-    SEQ_JOB_STEPS,  /* Evaluate plain lanes whose easings are steps. */
-    SEQ_JOB_SLERPS  /* Set up the slerps of a queue. */
+    SEQ_JOB_MATRICES, /* Make the matrices of whole blocks of transforms. */
+    SEQ_JOB_ANGLES,   /* Replace each word of the rows, a rotation's cell, by its angle. */
+    SEQ_JOB_TABLES,   /* Evaluate plain lanes whose easings are tables. */
+    SEQ_JOB_STEPS,    /* Evaluate plain lanes whose easings are steps. */
+    SEQ_JOB_SLERPS    /* Set up the slerps of a queue. */
 } seq_kernel_job;
 
 typedef struct seq_batch {
@@ -75,6 +83,7 @@ typedef struct seq_batch {
     const float *entries;
     seq_cell *cells;
     seq_slerp_queue *slerps;
+    const seq_transforms *transforms;
 } seq_batch;
 
 typedef void seq_kernel(const seq_batch *batch);
@@ -90,6 +99,12 @@ typedef struct seq_arc {
     seq_cell from, across;
     float quarters;
 } seq_arc;
+
+/* Makes `count` matrices, each of which scales, then rotates, then translates. */
+void seq_transforms_apply(seq_kernel *kernel, seq_transforms transforms, size_t count);
+seq_mat4 seq_transform_matrix(seq_cell position, seq_cell rotation, seq_cell scale);
+/* The angle of the turned x axis about z, in (-180, 180]. */
+float seq_rotation_angle(seq_cell rotation);
 
 seq_cell seq_rotation_from_euler(seq_cell degrees);
 /* Finds the shortest way. A half turn goes as its angles were written. */

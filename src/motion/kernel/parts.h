@@ -5,5 +5,6 @@
 #include "motion/kernel/doubles.h"
 #include "motion/kernel/formulas.h"
 #include "motion/kernel/slerps.h"
+#include "motion/kernel/outputs.h"
 #include "motion/kernel/sweep.h"
 /* clang-format on */

@@ -151,6 +151,14 @@ WIDE void W(sweep)(const seq_batch *batch, seq_blend blend)
 /* Each case is a copy of the loops in which the blend is a constant. */
 TARGET static void W(kernel)(const seq_batch *batch)
 {
+    if (batch->job == SEQ_JOB_MATRICES) {
+        W(matrices)(*batch->transforms, batch->blocks);
+        return;
+    }
+    if (batch->job == SEQ_JOB_ANGLES) {
+        W(angles)(batch);
+        return;
+    }
     if (batch->job == SEQ_JOB_SLERPS) {
         W(set_up_slerps)(batch->slerps);
         return;

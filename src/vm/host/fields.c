@@ -4,7 +4,6 @@
  * row is touched, so a field's id is checked before it could next be written. */
 #include "vm/host/fields.h"
 
-#include "motion/rotation.h"
 #include "vm/host/lookup.h"
 
 static bool field_is_current(const seq_vm *vm, const seq_bound_field *field)
@@ -70,41 +69,74 @@ static bool fields_lay_out(seq_vm *vm)
 
 /* ---- Writing ---- */
 
-SEQ_APART static void field_write_converted(seq_vm *vm, const seq_bound_field *field,
-                                            const seq_cell *cell)
+enum { ANGLE_BLOCKS = 8, ANGLE_BATCH = ANGLE_BLOCKS * SEQ_BLOCK_LANES };
+
+/* Angles are dear one at a time, so they wait here until the kernel can find a batch of them. */
+typedef struct field_writer {
+    seq_vm *vm;
+    uint32_t angle_count;
+    float *angle_fields[ANGLE_BATCH];
+    union {
+        seq_row rows[ANGLE_BLOCKS];
+        uint32_t cells[ANGLE_BATCH];
+        float angles[ANGLE_BATCH];
+    };
+} field_writer;
+
+static void angles_flush(field_writer *writer)
 {
-    if (field->form == SEQ_FIELD_ANGLE) {
-        *(float *)field->at = seq_rotation_angle(*cell);
+    const seq_motion *m = &writer->vm->motion;
+    uint32_t count = writer->angle_count, padded = count;
+    while (padded % SEQ_BLOCK_LANES)
+        writer->cells[padded++] = 0;
+    m->kernel(&(seq_batch){.job = SEQ_JOB_ANGLES,
+                           .rows = writer->rows,
+                           .blocks = padded / SEQ_BLOCK_LANES,
+                           .cells = m->cells.at});
+    for (uint32_t i = 0; i < count; i++)
+        *writer->angle_fields[i] = writer->angles[i];
+    writer->angle_count = 0;
+}
+
+SEQ_APART static void field_write_value(seq_vm *vm, const seq_bound_field *field)
+{
+    seq_slot slots[2];
+    seq_property_read(vm, field_object(field), field->property, slots);
+    *(seq_value *)field->at = seq_value_export(vm, vm->properties.at[field->property].type, slots);
+}
+
+SEQ_INLINE void field_write(field_writer *writer, const seq_bound_field *field,
+                            const seq_cell *cells, size_t cell)
+{
+    if (field->form == SEQ_FIELD_THREE_FLOATS) {
+        memcpy(field->at, &cells[cell], 3 * sizeof(float));
+    } else if (field->form == SEQ_FIELD_TWO_FLOATS) {
+        memcpy(field->at, &cells[cell], 2 * sizeof(float));
+    } else if (field->form == SEQ_FIELD_FLOAT) {
+        memcpy(field->at, &cells[cell], sizeof(float));
+    } else if (field->form == SEQ_FIELD_FOUR_FLOATS) {
+        memcpy(field->at, &cells[cell], 4 * sizeof(float));
+    } else if (field->form == SEQ_FIELD_ANGLE) {
+        uint32_t count = writer->angle_count++;
+        writer->angle_fields[count] = field->at;
+        writer->cells[count] = (uint32_t)cell;
+        if (count + 1 == ANGLE_BATCH)
+            angles_flush(writer);
     } else {
-        seq_slot slots[2];
-        seq_property_read(vm, field_object(field), field->property, slots);
-        *(seq_value *)field->at =
-            seq_value_export(vm, vm->properties.at[field->property].type, slots);
+        field_write_value(writer->vm, field);
     }
 }
 
-SEQ_INLINE void field_write(seq_vm *vm, const seq_bound_field *field, const seq_cell *cell)
+static void fields_write_object(field_writer *writer, uint32_t object)
 {
-    if (field->form == SEQ_FIELD_THREE_FLOATS)
-        memcpy(field->at, cell, 3 * sizeof(float));
-    else if (field->form == SEQ_FIELD_TWO_FLOATS)
-        memcpy(field->at, cell, 2 * sizeof(float));
-    else if (field->form == SEQ_FIELD_FLOAT)
-        memcpy(field->at, cell, sizeof(float));
-    else if (field->form == SEQ_FIELD_FOUR_FLOATS)
-        memcpy(field->at, cell, 4 * sizeof(float));
-    else
-        field_write_converted(vm, field, cell);
-}
-
-static void fields_write_object(seq_vm *vm, uint32_t object)
-{
+    seq_vm *vm = writer->vm;
     seq_bound_fields *fields = &vm->own.host->fields;
     for (uint32_t property = 0; property < vm->properties.count; property++) {
         for (uint32_t *link = fields_of_cell(vm, object, property), record; (record = *link);) {
             seq_bound_field *field = &fields->records.at[record];
             if (field_is_current(vm, field)) {
-                field_write(vm, field, seq_cell_of(&vm->motion, object, property));
+                field_write(writer, field, vm->motion.cells.at,
+                            seq_cell_index(&vm->motion, object, property));
                 link = &field->next;
             } else {
                 *link = field->next;
@@ -116,7 +148,8 @@ static void fields_write_object(seq_vm *vm, uint32_t object)
 
 static void fields_write_cells(void *user, const uint32_t *cells, size_t stride, uint32_t blocks)
 {
-    seq_vm *vm = user;
+    field_writer *writer = user;
+    const seq_vm *vm = writer->vm;
     const uint32_t *by_cell = vm->own.host->fields.by_cell.at;
     const seq_bound_field *records = vm->own.host->fields.records.at;
     const seq_cell *values = vm->motion.cells.at;
@@ -125,7 +158,7 @@ static void fields_write_cells(void *user, const uint32_t *cells, size_t stride,
         for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane++) {
             size_t cell = cells[lane];
             for (size_t record = by_cell[cell]; record; record = records[record].next)
-                field_write(vm, &records[record], &values[cell]);
+                field_write(writer, &records[record], values, cell);
         }
     }
 }
@@ -139,14 +172,18 @@ bool seq_fields_update(seq_vm *vm)
     bool writes_all = m->all_were_touched || fields->missed_a_step;
     if ((fields->missed_a_step = !fields_lay_out(vm)))
         return false;
+    field_writer writer;
+    writer.vm = vm;
+    writer.angle_count = 0;
     if (writes_all) {
         for (uint32_t object = 1; object < m->object_count; object++)
-            fields_write_object(vm, object);
+            fields_write_object(&writer, object);
     } else {
         for (uint32_t i = 0; i < m->was_touched.count; i++)
-            fields_write_object(vm, m->was_touched.at[i]);
-        seq_motion_visit_moved(m, fields_write_cells, vm);
+            fields_write_object(&writer, m->was_touched.at[i]);
+        seq_motion_visit_moved(m, fields_write_cells, &writer);
     }
+    angles_flush(&writer);
     return true;
 }
 

@@ -1,8 +1,6 @@
 /* The host's calls that read the properties of objects, one at a time or all at once. */
 #include "vm/host/lookup.h"
 
-#include "motion/rotation.h"
-
 seq_value seq_get(seq_vm *vm, seq_object object, seq_property property)
 {
     uint32_t object_index = 0, property_index = 0;
@@ -66,22 +64,28 @@ float seq_angle(seq_vm *vm, seq_object object)
 
 seq_mat4 seq_matrix(seq_vm *vm, seq_object object)
 {
-    seq_vec4 q = cell_vector(read_built_in(vm, __func__, object, SEQ_ROTATION));
-    seq_vec4 s = cell_vector(read_built_in(vm, __func__, object, SEQ_SCALE));
-    seq_vec4 p = cell_vector(read_built_in(vm, __func__, object, SEQ_POSITION));
+    seq_cell position = read_built_in(vm, __func__, object, SEQ_POSITION);
+    seq_cell rotation = read_built_in(vm, __func__, object, SEQ_ROTATION);
+    seq_cell scale = read_built_in(vm, __func__, object, SEQ_SCALE);
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
-    float xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
-    float xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
-    float wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
-    /* clang-format off */
-    seq_mat4 matrix = {{(1 - yy - zz) * s.x, (xy + wz) * s.x,     (xz - wy) * s.x,     0,
-                        (xy - wz) * s.y,     (1 - xx - zz) * s.y, (yz + wx) * s.y,     0,
-                        (xz + wy) * s.z,     (yz - wx) * s.z,     (1 - xx - yy) * s.z, 0,
-                        p.x,                 p.y,                 p.z,                 1}};
-    /* clang-format on */
+    seq_mat4 matrix = seq_transform_matrix(position, rotation, scale);
     seq_float_mode_restore(&mode);
     return matrix;
+}
+
+size_t seq_matrices(seq_vm *vm, seq_mat4 *matrices, size_t capacity)
+{
+    const seq_motion *m = &vm->motion;
+    size_t count = seq_object_count(m) - 1;
+    seq_transforms transforms = {seq_cell_of(m, 1, SEQ_POSITION), seq_cell_of(m, 1, SEQ_ROTATION),
+                                 seq_cell_of(m, 1, SEQ_SCALE), matrices};
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    if (matrices)
+        seq_transforms_apply(m->kernel, transforms, count < capacity ? count : capacity);
+    seq_float_mode_restore(&mode);
+    return count;
 }
 
 static seq_status find_column(seq_vm *vm, seq_property property, uint32_t *index)
