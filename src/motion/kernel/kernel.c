@@ -180,7 +180,9 @@ void seq_transforms_apply(seq_kernel *kernel, seq_transforms transforms, size_t 
 float seq_rotation_angle(seq_cell rotation)
 {
     float q[] = PARTS(rotation);
-    return wide_angle1(q);
+    wide_heading1 heading;
+    wide_find_heading1(&heading, q);
+    return wide_heading_degrees1(&heading);
 }
 
 seq_cell seq_rotation_from_euler(seq_cell degrees)

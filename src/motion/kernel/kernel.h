@@ -63,6 +63,9 @@ typedef struct seq_transforms {
     seq_mat4 *matrices;
 } seq_transforms;
 
+/* The most rows that a batch of angles may have. */
+enum { SEQ_ANGLE_BLOCKS = 8 };
+
 typedef enum seq_kernel_job {
     SEQ_JOB_MATRICES, /* Make the matrices of whole blocks of transforms. */
     SEQ_JOB_ANGLES,   /* Replace each word of the rows, a rotation's cell, by its angle. */

@@ -30,56 +30,71 @@ WIDE void W(matrices)(seq_transforms job, uint32_t blocks)
         SEQ_UNROLLED
         for (size_t column = 0; column < 4; column++)
             W(scatter)
-            ((seq_cell *)(job.matrices + first) + column, a_matrix_apart, columns[column]);
+        ((seq_cell *)(job.matrices + first) + column, a_matrix_apart, columns[column]);
     }
 }
 
-/* The direction of (x, y) in degrees, rounded to four decimals, in (-180, 180]. */
-WIDE DOUBLES W(heading)(DOUBLES x, DOUBLES y)
+/* An angle is `base` degrees plus the arc tangent of `slope`, which is at most 22.5 degrees. */
+typedef struct {
+    DOUBLES base[HALVES], slope[HALVES];
+} W(heading);
+
+/* Finds where the rotation turns the x axis, seen along z. */
+WIDE void W(find_heading)(W(heading) * heading, const REALS q[4])
 {
-    const double whole = 0x1.8p52; /* Adding this rounds to a whole number. */
-    DOUBLES along = W(abs_doubles)(x), up = W(abs_doubles)(y), zero = W(all_doubles)(0);
-    LONGS steep = W(less_doubles)(along, up);
-    DOUBLES small = W(pick_doubles)(steep, along, up), large = W(pick_doubles)(steep, up, along);
-    /* Past 22.5 degrees it is measured from the diagonal, so that the series is short. */
-    LONGS diagonal = W(less_doubles)(0.41421356 * large, small);
-    DOUBLES slope = (small - W(pick_doubles)(diagonal, large, zero)) /
-                    (large + W(pick_doubles)(diagonal, small, W(all_doubles)(DBL_MIN)));
-    DOUBLES square = slope * slope, series = W(all_doubles)(1.0 / 21);
     SEQ_UNROLLED
-    for (int power = 19; power > 3; power -= 2)
-        series = 1.0 / power - square * series;
-    series = 1 - square * (1.0 / 3 - square * series);
-    DOUBLES angle =
-        slope * series * (180 / SEQ_PI) + W(pick_doubles)(diagonal, W(all_doubles)(45), zero);
-    angle = W(pick_doubles)(steep, 90 - angle, angle);
-    angle = W(pick_doubles)(W(less_doubles)(x, zero), 180 - angle, angle);
-    angle = W(flip_doubles)(angle, W(double_bits)(y));
-    return W(pick_doubles)(W(less_doubles)(angle, W(all_doubles)(-179.9999)), W(all_doubles)(180),
-                           (angle * 1e4 + whole - whole) * 1e-4);
+    for (int half = 0; half < HALVES; half++) {
+        DOUBLES i = W(widen)(q[0], half), j = W(widen)(q[1], half);
+        DOUBLES k = W(widen)(q[2], half), w = W(widen)(q[3], half), zero = W(all_doubles)(0);
+        DOUBLES x = (w * w + i * i) - (j * j + k * k), y = 2 * (i * j + w * k);
+        DOUBLES along = W(abs_doubles)(x), up = W(abs_doubles)(y);
+        LONGS steep = W(less_doubles)(along, up), behind = W(less_doubles)(x, zero);
+        DOUBLES small = W(pick_doubles)(steep, along, up),
+                large = W(pick_doubles)(steep, up, along);
+        LONGS diagonal = W(less_doubles)(0.41421356 * large, small);
+        DOUBLES slope = (small - W(pick_doubles)(diagonal, large, zero)) /
+                        (large + W(pick_doubles)(diagonal, small, W(all_doubles)(DBL_MIN)));
+        DOUBLES base = W(pick_doubles)(diagonal, W(all_doubles)(45),
+                                       W(pick_doubles)(steep, W(all_doubles)(90), zero));
+        base = W(pick_doubles)(behind, 180 - base, base);
+        heading->base[half] = W(flip_doubles)(base, W(double_bits)(y));
+        heading->slope[half] = W(flip_doubles)(slope, steep ^ behind ^ W(double_bits)(y));
+    }
 }
 
-/* Of the turned x axis, about z. */
-WIDE REALS W(angle)(const REALS q[4])
+/* Gives the heading in degrees, rounded to four decimals, in (-180, 180]. */
+WIDE REALS W(heading_degrees)(const W(heading) * heading)
 {
+    const double whole = 0x1.8p52; /* Adding this rounds to a whole number. */
     DOUBLES halves[HALVES];
     SEQ_UNROLLED
     for (int half = 0; half < HALVES; half++) {
-        DOUBLES x = W(widen)(q[0], half), y = W(widen)(q[1], half);
-        DOUBLES z = W(widen)(q[2], half), w = W(widen)(q[3], half);
-        halves[half] = W(heading)(w * w + x * x - y * y - z * z, 2 * (x * y + w * z));
+        /* The arc tangent's series, in pairs of terms that do not wait for each other. */
+        DOUBLES t = heading->slope[half], t2 = t * t, t4 = t2 * t2, t8 = t4 * t4;
+        DOUBLES series = ((1 - t2 * (1.0 / 3)) + t4 * (1.0 / 5 - t2 * (1.0 / 7))) +
+                         t8 * ((1.0 / 9 - t2 * (1.0 / 11)) + t4 * (1.0 / 13 - t2 * (1.0 / 15)) +
+                               t8 * (1.0 / 17 - t2 * (1.0 / 19)));
+        DOUBLES angle = t * (180 / SEQ_PI) * series + heading->base[half];
+        halves[half] = W(pick_doubles)(W(less_doubles)(angle, W(all_doubles)(-179.9999)),
+                                       W(all_doubles)(180), (angle * 1e4 + whole - whole) * 1e-4);
     }
     return W(narrow)(halves);
 }
 
+/* Two passes, so that the series waits for no division. */
 WIDE void W(angles)(const seq_batch *batch)
 {
+    W(heading) headings[SEQ_ANGLE_BLOCKS * SEQ_BLOCK_LANES / SEQ_LANES], *heading = headings;
+    SEQ_ASSERT(batch->blocks <= SEQ_ANGLE_BLOCKS);
     for (seq_row *row = batch->rows; row < batch->rows + batch->blocks; row++) {
         for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES) {
             REALS q[4];
             W(gather)(batch->cells, row->word + lane, q);
-            REALS angles = W(angle)(q);
-            memcpy(row->real + lane, &angles, sizeof angles);
+            W(find_heading)(heading++, q);
         }
+    }
+    for (size_t i = 0; headings + i < heading; i++) {
+        REALS angles = W(heading_degrees)(&headings[i]);
+        memcpy((char *)batch->rows + i * sizeof angles, &angles, sizeof angles);
     }
 }

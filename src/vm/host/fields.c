@@ -69,7 +69,7 @@ static bool fields_lay_out(seq_vm *vm)
 
 /* ---- Writing ---- */
 
-enum { ANGLE_BLOCKS = 8, ANGLE_BATCH = ANGLE_BLOCKS * SEQ_BLOCK_LANES };
+enum { ANGLE_BATCH = SEQ_ANGLE_BLOCKS * SEQ_BLOCK_LANES };
 
 /* Angles are dear one at a time, so they wait here until the kernel can find a batch of them. */
 typedef struct field_writer {
@@ -77,7 +77,7 @@ typedef struct field_writer {
     uint32_t angle_count;
     float *angle_fields[ANGLE_BATCH];
     union {
-        seq_row rows[ANGLE_BLOCKS];
+        seq_row rows[SEQ_ANGLE_BLOCKS];
         uint32_t cells[ANGLE_BATCH];
         float angles[ANGLE_BATCH];
     };
