@@ -38,8 +38,12 @@ function copy(path,    line, quoted, directives) {
 BEGIN {
     print "/* libseq " version " in one file, made by `make amalgamation`. Compile it as C11 or later. */"
     print ""
-    print "/* A fused multiply-add would round differently from processor to processor. */"
+    print "/* Fused or reordered arithmetic would round differently from build to build. */"
     print "#if defined(__clang__)"
+    print "#if defined(__x86_64__) || defined(__i386__) || __clang_major__ >= 16 && !defined(__wasm__)"
+    print "#pragma float_control(precise, on)"
+    print "#endif"
+    print "#pragma clang fp reassociate(off)"
     print "#pragma STDC FP_CONTRACT OFF"
     print "#elif defined(__GNUC__)"
     print "#pragma GCC optimize(\"fp-contract=off\")"

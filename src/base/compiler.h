@@ -9,11 +9,23 @@
 #error "libseq needs a little-endian processor"
 #endif
 
-#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
-#error "libseq needs exact IEEE arithmetic: no -ffast-math, and on 32-bit x86 -msse2 -mfpmath=sse"
+/* clang names only some of its unsafe options in macros. The amalgamation undoes the others. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
+    defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__ || defined(_M_FP_FAST)
+#error "libseq needs exact IEEE arithmetic: compile it without -ffast-math, its parts or /fp:fast"
+#endif
+#if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "libseq needs exact IEEE arithmetic: on 32-bit x86, compile it with -msse2 -mfpmath=sse"
 #endif
 
-#ifdef __GNUC__
+/* clang has GNU C's extensions even where it passes for MSVC. */
+#if defined(__GNUC__) || defined(__clang__)
+#define SEQ_GNU_C
+#elif defined(_MSC_VER)
+#include <intrin.h>
+#endif
+
+#ifdef SEQ_GNU_C
 #define SEQ_COLD __attribute__((cold, noinline))
 #define SEQ_APART __attribute__((noinline))
 #define SEQ_PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
@@ -21,8 +33,12 @@
 #define SEQ_PREFETCH(address) __builtin_prefetch(address)
 #define SEQ_UNROLLED _Pragma("GCC unroll 8")
 #else
-#define SEQ_COLD
+#ifdef _MSC_VER
+#define SEQ_APART __declspec(noinline)
+#else
 #define SEQ_APART
+#endif
+#define SEQ_COLD SEQ_APART
 #define SEQ_PRINTF(format_at, values_at)
 #define SEQ_UNLIKELY(condition) (condition)
 #define SEQ_PREFETCH(address) ((void)(address))
@@ -30,7 +46,7 @@
 #endif
 
 /* Inlining is forced only where speed counts, since it slows a build for debugging a lot. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(SEQ_GNU_C) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define SEQ_ALWAYS __attribute__((always_inline))
 #else
 #define SEQ_ALWAYS
@@ -42,7 +58,11 @@
 #endif
 #endif
 
+#if defined(_MSC_VER) && !defined(SEQ_GNU_C)
+#define SEQ_INLINE static __forceinline
+#else
 #define SEQ_INLINE static inline SEQ_ALWAYS
+#endif
 
 /* On the definition of an external function: calls in the same translation unit are inlined. The
  * Makefile compiles the files that have this mark as one. */
@@ -66,8 +86,12 @@
 /* The place of the highest bit that is set; `bits` is not 0. */
 static inline uint32_t seq_highest_bit(uint64_t bits)
 {
-#ifdef __GNUC__
+#ifdef SEQ_GNU_C
     return 63U - (uint32_t)__builtin_clzll(bits);
+#elif defined(_M_X64) || defined(_M_ARM64)
+    unsigned long place = 0;
+    _BitScanReverse64(&place, bits);
+    return place;
 #else
     uint32_t place = 0;
     while (bits >>= 1)

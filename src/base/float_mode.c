@@ -18,7 +18,7 @@ static void float_control_write(uint32_t control)
     _mm_setcsr(control);
 }
 
-#elif defined(__aarch64__) && defined(__GNUC__)
+#elif defined(__aarch64__) && defined(SEQ_GNU_C)
 
 /* In FPCR: flush to zero, and the two bits of rounding. */
 #define FLOAT_MODE_BITS 0x01C00000U

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#if defined(__GNUC__) && defined(__SSE2__)
+#if defined(SEQ_GNU_C) && defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
@@ -24,7 +24,7 @@ seq_float_mode seq_float_mode_read(void);
 
 SEQ_INLINE bool seq_float_mode_is_default(void)
 {
-#if defined(__GNUC__) && defined(__SSE2__)
+#if defined(SEQ_GNU_C) && defined(__SSE2__)
     /* Reading the control register takes 6 ns on some processors. This sum takes a cycle, and
      * comes out differently in every other mode. */
     __m128 terms = _mm_setr_ps(1, -1, 0x1p-140F, 0);

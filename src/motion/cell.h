@@ -12,7 +12,7 @@
 /* A cell holds up to three numbers, a quaternion, or the bits of another value. It is a vector
  * type so that it travels whole, since a processor stalls on reading whole what it wrote in parts.
  */
-#ifdef __GNUC__
+#ifdef SEQ_GNU_C
 typedef float seq_four __attribute__((vector_size(16), aligned(4)));
 #else
 typedef float seq_four[4];
@@ -72,7 +72,7 @@ SEQ_INLINE seq_cell seq_cell_pick(uint32_t parts, seq_cell set, seq_cell clear)
 }
 
 /* The next four work part by part, and compile to one instruction where there are vectors. */
-#ifdef __GNUC__
+#ifdef SEQ_GNU_C
 #define SEQ_EACH_PART(a, operator, b) ((seq_cell){(a).parts operator(b).parts})
 #else
 #define SEQ_EACH_PART(a, operator, b)                                                              \
@@ -129,7 +129,7 @@ SEQ_INLINE bool seq_cells_equal(seq_cell a, seq_cell b)
 SEQ_INLINE bool seq_cells_are_moderate(seq_cell a, seq_cell b)
 {
     const uint64_t size = UINT64_C(0x7FFFFFFF7FFFFFFF), lift = UINT64_C(0x2800000028000000);
-#ifdef __GNUC__
+#ifdef SEQ_GNU_C
     typedef uint64_t halves __attribute__((vector_size(16)));
     halves lifted = (((halves)a.parts & size) + lift) | (((halves)b.parts & size) + lift);
 #else
