@@ -51,6 +51,12 @@ BEGIN {
     print "#pragma fp_contract(off)"
     print "#endif"
     print ""
+    print "/* In one file, the helpers of headers and of the generated parser can look unused. */"
+    print "#if defined(__GNUC__) || defined(__clang__)"
+    print "#pragma GCC diagnostic ignored \"-Wunused-function\""
+    print "#pragma GCC diagnostic ignored \"-Wunused-but-set-variable\""
+    print "#endif"
+    print ""
     print "#include \"seq.h\""
     for (i = 1; i < ARGC; i++) {
         print ""

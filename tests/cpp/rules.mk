@@ -1,7 +1,7 @@
 # The Check suite of seq.hpp, under ASan and UBSan, which notice a closure freed twice or never.
 
 TEST_TARGETS += test-cpp
-.PHONY: test-cpp
+.PHONY: test-cpp bench-cpp test-bench-cpp
 
 CPP_FLAGS = -std=c++17 -pedantic $(WARNINGS) -Wshadow -Iinclude
 
@@ -14,3 +14,15 @@ $(BUILD)/cpp/suite.o: tests/cpp/suite.cpp $(HEADERS)
 
 $(BUILD)/cpp/suite: $(BUILD)/cpp/suite.o $(LIB)
 	$(CXX) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) -o $@ $^ $(UNIT_LIBS)
+
+bench-cpp: $(BUILD)/cpp/bench
+	@$<
+
+# This takes no figure. It shows that C and C++ give the same results.
+OUTSIDE_TARGETS += test-bench-cpp
+test-bench-cpp: $(BUILD)/cpp/bench
+	$< 1 > /dev/null
+
+$(BUILD)/cpp/bench: tests/cpp/bench.cpp $(HEADERS) $(LIB)
+	@mkdir -p $(@D)
+	$(CXX) $(CPP_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< $(LIB)
