@@ -9,7 +9,6 @@
 
 #include "seq.h"
 
-#include <array>
 #include <cstring>
 #include <exception>
 #include <functional>
@@ -98,26 +97,39 @@ template <class T> T unpack(const seq_value &value)
     }
 }
 
+// Writes only the member that T stands for, since a processor stalls on copying a value whole
+// that it has just written in parts.
+template <class T> void pack(seq_value &value, const T &given)
+{
+    static_assert(!std::is_same_v<T, std::string_view>, "make a std::string of it first");
+    if constexpr (is_number<T>)
+        value.as.number = static_cast<double>(given);
+    else if constexpr (std::is_same_v<T, std::string>)
+        value.as.string = given.c_str();
+    else if constexpr (is_text<T>)
+        value.as.string = given;
+    else
+        std::memcpy(&value.as, &given, sizeof given);
+}
+
+template <class T> seq_value to_c(const T &given)
+{
+    if constexpr (std::is_base_of_v<seq_value, T>) {
+        return given;
+    } else {
+        seq_value made;
+        made.type = type_of<T>();
+        pack(made, given);
+        return made;
+    }
+}
+
 } // namespace detail
 
 // Any value of a script. It points at a string that it is made from, and does not copy it.
 struct value : seq_value {
-    value(const seq_value &given) : seq_value(given)
+    template <class T> value(const T &given) : seq_value(detail::to_c(given))
     {
-    }
-
-    template <class T, class = std::enable_if_t<!std::is_base_of_v<seq_value, T>>>
-    value(const T &given) : seq_value{detail::type_of<T>(), {}}
-    {
-        static_assert(!std::is_same_v<T, std::string_view>, "make a std::string of it first");
-        if constexpr (detail::is_number<T>)
-            as.number = static_cast<double>(given);
-        else if constexpr (std::is_same_v<T, std::string>)
-            as.string = given.c_str();
-        else if constexpr (detail::is_text<T>)
-            as.string = given;
-        else
-            std::memcpy(&as, &given, sizeof given);
     }
 
     // Empty if the value has another type, or comes from a call that failed.
@@ -374,7 +386,7 @@ template <class F> struct function_binding {
                 call->result.as.string =
                     (self.answer = shape::invoke(self.function, *call)).c_str();
             else
-                call->result.as = value(shape::invoke(self.function, *call)).as;
+                pack(call->result, shape::invoke(self.function, *call));
         });
     }
 };
@@ -529,7 +541,7 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
     [[nodiscard]] tween &from(double x, double y, double z = 0) { return from(point(x, y, z)); }
     [[nodiscard]] tween &from(vec2 start)                    { return from(start.x, start.y); }
     [[nodiscard]] tween &from(color start)                   { return from(start.r, start.g, start.b); }
-    [[nodiscard]] tween &from(vec3 start)                    { from_ = start; return *this; }
+    [[nodiscard]] tween &from(vec3 start)                    { from_ = start; has_from_ = true; return *this; }
 
     [[nodiscard]] tween &arc(double height)                  { return arc(0, height); }
     [[nodiscard]] tween &arc(double x, double y, double z = 0)  { return bend(&seq_shape::arc, point(x, y, z)); }
@@ -559,6 +571,7 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
     [[nodiscard]] tween &around(vec3 pivot, double degrees)
     {
         pivot_ = pivot;
+        has_pivot_ = true;
         return bend(&seq_shape::around, {}).by(0.0, 0.0, degrees);
     }
 
@@ -568,19 +581,15 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
         return bend(&seq_shape::via, points.data()).bend(&seq_shape::via_count, points.size());
     }
 
-    job start() const
+    job start()
     {
-        // The library sees only copies, so that the compiler can leave out all that is unused.
-        seq_tween clauses = this->options_;
-        seq_shape shape;
-        vec3 from, pivot;
-        if (from_)
-            clauses.from = &(from = *from_);
-        if (is_bent_)
-            clauses.shape = &(shape = shape_);
-        if (pivot_)
-            shape.around = &(pivot = *pivot_);
-        return seq_animate(this->vm_, object_, property_, &clauses);
+        if (has_from_)
+            this->options_.from = &from_;
+        if (is_bent_) {
+            this->options_.shape = &shape_;
+            shape_.around = has_pivot_ ? &pivot_ : nullptr;
+        }
+        return seq_animate(this->vm_, object_, property_, &this->options_);
     }
 
   private:
@@ -598,30 +607,41 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
 
     template <class T> tween &bend(T seq_shape::*clause, std::common_type_t<T> given)
     {
+        if (!std::exchange(is_bent_, true))
+            shape_ = {};
         shape_.*clause = given;
-        is_bent_ = true;
         return *this;
     }
 
     object object_;
     property property_;
-    bool is_bent_ = false;
-    seq_shape shape_{};
-    std::optional<vec3> from_, pivot_;
+    // The last three are set only with their flags, so that a plain tween does not pay for them.
+    bool is_bent_ = false, has_from_ = false, has_pivot_ = false;
+    seq_shape shape_;
+    vec3 from_, pivot_;
 };
 
-// A sequence, brain or pool with its arguments or, without a name, a delay.
-template <size_t Count>
-class [[nodiscard]] launch : public detail::job_chain<launch<Count>, seq_job_options>
+namespace detail
+{
+
+template <class... Args>
+job start(seq_vm *vm, const char *name, seq_job_options &options, const Args &...args)
+{
+    const seq_value values[sizeof...(Args) + 1] = {to_c(args)...};
+    options.args = values;
+    options.arg_count = sizeof...(Args);
+    return seq_start(vm, name, &options);
+}
+
+} // namespace detail
+
+// A job that is no tween. `Start` starts it with the options that the chain has set.
+template <class Start>
+class [[nodiscard]] launch : public detail::job_chain<launch<Start>, seq_job_options>
 {
   public:
-    launch(seq_vm *vm, const char *name, std::array<seq_value, Count> args)
-        : detail::job_chain<launch, seq_job_options>(vm), name_(name), args_(args)
-    {
-    }
-
-    launch(seq_vm *vm, double seconds)
-        : detail::job_chain<launch, seq_job_options>(vm), seconds_(seconds)
+    launch(seq_vm *vm, Start how)
+        : detail::job_chain<launch, seq_job_options>(vm), start_(std::move(how))
     {
     }
 
@@ -634,16 +654,11 @@ class [[nodiscard]] launch : public detail::job_chain<launch<Count>, seq_job_opt
 
     job start()
     {
-        this->options_.args = args_.data();
-        this->options_.arg_count = Count;
-        return seconds_ ? seq_delay(this->vm_, *seconds_, &this->options_)
-                        : seq_start(this->vm_, name_, &this->options_);
+        return start_(this->vm_, this->options_);
     }
 
   private:
-    const char *name_ = nullptr;
-    std::optional<double> seconds_;
-    std::array<seq_value, Count> args_{};
+    Start start_;
 };
 
 // ---- VMs --------------------------------------------------------------------------------------
@@ -724,7 +739,6 @@ class vm
     seq::tween<true> scale(object which)          { return {handle(), which, SEQ_SCALE}; }
     seq::tween<false> tint(object which)          { return {handle(), which, SEQ_COLOR}; }
     seq::tween<true> fade(object which)           { return {handle(), which, SEQ_OPACITY}; }
-    launch<0> delay(double seconds)               { return {handle(), seconds}; }
     status stop(object which)                     { return seq_object_stop(handle(), which); }
     status stop(job which)                        { return seq_job_stop(handle(), which); }
     status stop(channel which)                    { return seq_channel_stop(handle(), which); }
@@ -737,13 +751,23 @@ class vm
 
     template <class... Args> job start(const char *name, const Args &...args)
     {
-        return call(name, args...).start();
+        seq_job_options options{};
+        return detail::start(handle(), name, options, args...);
     }
 
     // As start, for a job that needs a channel, a turn, an owner or a closure at its end.
-    template <class... Args> launch<sizeof...(Args)> call(const char *name, const Args &...args)
+    template <class... Args> auto call(const char *name, Args... args)
     {
-        return {handle(), name, {value(args)...}};
+        return launch(handle(), [=](seq_vm *c, seq_job_options &options) {
+            return detail::start(c, name, options, args...);
+        });
+    }
+
+    auto delay(double seconds)
+    {
+        return launch(handle(), [=](seq_vm *c, seq_job_options &options) {
+            return seq_delay(c, seconds, &options);
+        });
     }
 
     // ---- Events and externs ----
@@ -851,8 +875,8 @@ class vm
 
     template <class... Args> status send(const char *event, object on, const Args &...args)
     {
-        const std::array<seq_value, sizeof...(Args)> values{value(args)...};
-        return seq_emit(handle(), id(event), on, values.data(), values.size());
+        const seq_value values[sizeof...(Args) + 1] = {detail::to_c(args)...};
+        return seq_emit(handle(), id(event), on, values, sizeof...(Args));
     }
 
     // The table of bindings is replaced whole, since copies of this VM share the old one.

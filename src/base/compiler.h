@@ -81,6 +81,16 @@
 #define SEQ_ASSERT(condition) ((void)sizeof(condition))
 #endif
 
+/* WebAssembly's linkers give a program 64 KiB of stack, so less nesting is allowed there. A host
+ * that links with 512 KiB or more may define this as 0. */
+#ifndef SEQ_SMALL_STACK
+#ifdef __wasm__
+#define SEQ_SMALL_STACK 1
+#else
+#define SEQ_SMALL_STACK 0
+#endif
+#endif
+
 #define SEQ_COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* The place of the highest bit that is set; `bits` is not 0. */

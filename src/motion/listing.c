@@ -1,7 +1,7 @@
 /* Finding an object's actions, and describing one. */
 #include "motion/internal.h"
 
-static bool list_action(seq_motion *m, uint32_t action)
+static bool note_action(seq_motion *m, uint32_t action)
 {
     return !action || seq_array_push(&m->memory, m->listed_actions, action);
 }
@@ -9,7 +9,7 @@ static bool list_action(seq_motion *m, uint32_t action)
 static bool list_layers(seq_motion *m, uint32_t first)
 {
     for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next))
-        if (!list_action(m, m->layers.at[l].action))
+        if (!note_action(m, m->layers.at[l].action))
             return false;
     return true;
 }
@@ -18,9 +18,9 @@ static bool list_stack(seq_motion *m, const seq_stack *stack)
 {
     uint32_t first = stack->waiting ? m->waitings.at[stack->waiting].first : 0;
     for (uint32_t d = first; d; d = seq_ring_after(m->delayed.at, first, d, next))
-        if (!list_action(m, m->delayed.at[d].action))
+        if (!note_action(m, m->delayed.at[d].action))
             return false;
-    return list_action(m, stack->lone) && list_layers(m, stack->layers) &&
+    return note_action(m, stack->lone) && list_layers(m, stack->layers) &&
            list_layers(m, stack->spent);
 }
 
@@ -50,7 +50,7 @@ bool seq_object_actions(seq_motion *m, uint32_t object, const uint32_t **actions
     for (uint32_t property = 0; property < m->columns.count; property++) {
         uint32_t stack = seq_stack_of(m, object, property);
         if (!(stack ? list_stack(m, &m->stacks.at[stack])
-                    : list_action(m, *seq_mover(m, object, property))))
+                    : note_action(m, *seq_mover(m, object, property))))
             return false;
     }
     sort_by_age(m, m->listed_actions.at, m->listed_actions.count);

@@ -1,4 +1,4 @@
-/* Calls the callbacks of seq_compile_options in the host's floating-point mode. */
+/* Calls writers, and the callbacks of seq_compile_options, in the host's floating-point mode. */
 #include "program/relay.h"
 
 static void relay_message(void *user, const seq_message *message)
@@ -31,4 +31,12 @@ seq_program *seq_relay_close(seq_relay *relay, seq_program *program)
 {
     seq_float_mode_restore(&relay->host_mode);
     return program;
+}
+
+bool seq_relay_write(void *user, const void *bytes, size_t size)
+{
+    seq_writer_relay *relay = user;
+    bool taken = false;
+    SEQ_CALL_HOST(&relay->host_mode, taken = relay->writer(relay->user, bytes, size));
+    return taken;
 }

@@ -1,6 +1,7 @@
 /* seq_program_write, and the buffering and naming that the listing and the graph share. */
 #include "tools/print.h"
 
+#include "program/relay.h"
 #include "program/seqc.h"
 
 enum { PRINT_CHUNK_BYTES = 1 << 14, PRINTED_WORD_BYTES = 256 };
@@ -92,13 +93,9 @@ void seq_print_declaration(seq_text *text, const seq_program *program, uint32_t 
                         seq_type_name((seq_type)declared->type));
 }
 
-seq_status seq_program_write(const seq_program *program, seq_format format, seq_writer *writer,
-                             void *user)
+static seq_status print_program(const seq_program *program, seq_format format, seq_writer *writer,
+                                void *user)
 {
-    if (!program || !writer || (uint32_t)format > SEQ_FORMAT_GRAPH)
-        return SEQ_ERR_RANGE;
-    if (format == SEQ_FORMAT_BYTECODE)
-        return seq_seqc_write(program, writer, user);
     seq_body_map map;
     seq_status status = seq_body_map_make(&map, program);
     if (status != SEQ_OK)
@@ -117,4 +114,18 @@ seq_status seq_program_write(const seq_program *program, seq_format format, seq_
     seq_text_free(&printer.text);
     seq_body_map_free(&map);
     return printer.status;
+}
+
+seq_status seq_program_write(const seq_program *program, seq_format format, seq_writer *writer,
+                             void *user)
+{
+    if (!program || !writer || (uint32_t)format > SEQ_FORMAT_GRAPH)
+        return SEQ_ERR_RANGE;
+    if (format == SEQ_FORMAT_BYTECODE)
+        return seq_seqc_write(program, writer, user);
+    seq_writer_relay relay = {.writer = writer, .user = user};
+    seq_float_mode_reset(&relay.host_mode);
+    seq_status status = print_program(program, format, seq_relay_write, &relay);
+    seq_float_mode_restore(&relay.host_mode);
+    return status;
 }

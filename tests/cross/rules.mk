@@ -2,13 +2,13 @@
 # the hash in frames.hash, and its .seqc file the bytes of this machine's. After a change that is
 # meant to alter results, `make record-hash` records them anew.
 
-TEST_TARGETS += test-hash test-threads
+TEST_TARGETS += test-hash test-threads test-one-file
 CROSS_PLATFORMS := gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 wasm
 CROSS_ONE_FILE := $(addprefix one-file-,gcc clang aarch64 new-gcc new-clang)
 CROSS_WINDOWS := mingw clang-cl msvc
 CROSS_TARGETS := \
     $(addprefix cross-,$(CROSS_PLATFORMS) $(CROSS_ONE_FILE) $(CROSS_WINDOWS) comma unsafe nesting)
-.PHONY: cross $(CROSS_TARGETS) test-hash test-threads record-hash
+.PHONY: cross $(CROSS_TARGETS) test-hash test-threads test-one-file record-hash
 
 CROSS_HOST := tests/cross/host.c tests/cross/play.c
 CROSS := $(BUILD)/cross
@@ -55,6 +55,10 @@ same_bits = $1 | tr -d '\r' | uniq | diff $(CROSS)/expected - && echo "$@: the s
 
 test-hash: $(CROSS)/expected
 	$(call same_bits,$(BUILD)/hash-host)
+
+# Names that are private to two files collide here.
+test-one-file: $(ONE_FILE)
+	$(CC) -fsyntax-only -Werror $<
 
 record-hash: $(BUILD)/hash-host
 	$< > $(BUILD)/hashes

@@ -2,19 +2,19 @@
 #include "compiler/syntax/sources.h"
 
 #include "base/text.h"
+#include "compiler/syntax/files.h"
 #include "compiler/syntax/parse.h"
 #include "compiler/syntax/vocabulary.h"
 #include "program/seqc.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum {
     DEFAULT_SOURCE_BYTES = 64 << 20,
     MOST_SOURCE_BYTES = 1 << 30,
     DEFAULT_IMPORT_DEPTH = 64,
-    MOST_IMPORT_DEPTH = 1000,
+    MOST_IMPORT_DEPTH = SEQ_SMALL_STACK ? DEFAULT_IMPORT_DEPTH : 1000,
     READ_STEP_BYTES = 1 << 16
 };
 
@@ -56,20 +56,13 @@ static const char *read_stream(seq_unit *unit, FILE *stream, uint64_t size, seq_
 
 static const char *read_path(seq_unit *unit, const char *path, bool is_import, seq_file_bytes *file)
 {
-    struct stat facts;
-    if (stat(path, &facts))
-        return strerror(errno);
-    if (S_ISDIR(facts.st_mode))
-        return "it is a folder";
-    if (is_import && !S_ISREG(facts.st_mode))
-        return "it is a device or a pipe, not a file";
-    file->identity[0] = (uint64_t)facts.st_ino;
-    file->identity[1] = (uint64_t)facts.st_dev;
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return strerror(errno);
-    const char *fault = read_stream(unit, stream, (uint64_t)facts.st_size, file);
-    (void)fclose(stream);
+    seq_open_file opened;
+    const char *fault = seq_file_open(path, !is_import, &opened);
+    if (fault)
+        return fault;
+    memcpy(file->identity, opened.identity, sizeof file->identity);
+    fault = read_stream(unit, opened.stream, opened.size, file);
+    (void)fclose(opened.stream);
     return fault;
 }
 

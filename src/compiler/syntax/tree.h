@@ -7,7 +7,7 @@
 #include "program/program.h"
 
 /* Of blocks, brackets and operators, which bounds the compiler's use of the C stack. */
-enum { SEQ_MAX_NESTING = 256 };
+enum { SEQ_MAX_NESTING = SEQ_SMALL_STACK ? 32 : 256 };
 
 /* An index into the nodes; 0 is none. A field with a plural name holds a chain: its first node,
  * which leads to the others through `next`. */
