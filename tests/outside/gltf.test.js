@@ -1,5 +1,6 @@
 // seqrun export, as Khronos's validator and three.js read it.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { validateBytes } from "gltf-validator";
@@ -72,11 +73,20 @@ for (const path of [...examples, testCase("motion"), testCase("hostile")]) {
 
 test("between frames too, and on both sides of each jump", async () => {
   const model = await exported(testCase("motion"));
-  const jumps = [0.153, 0.301, 0.701, 1, 1.003, 1.5].flatMap((time) => [time - 1e-5, time]);
+  const jumps = [0.153, 0.301, 0.701, 1, 1.003, 1.5].flatMap((time) => [time - 5.1e-4, time]);
   const odd = Array.from({ length: 150 }, (_, i) => i * 0.0131);
   const at = [...jumps, ...odd].map((time) => time.toFixed(6)).join();
   compare(model, sample(testCase("motion"), "--at", at, ...watching(model)), 0.005);
   assert.equal(model.clip.duration, 2);
+});
+
+test("no two keys of a jump are so close that Blender takes them for one", async () => {
+  const { clip } = await exported(testCase("jumps"));
+  assert.equal(clip.tracks.length, 3);
+  for (const { name, times } of clip.tracks) {
+    const gaps = [...times].slice(1).map((time, i) => time - times[i]);
+    assert.ok(Math.min(...gaps) > 0.01 / 24, name);
+  }
 });
 
 test("spins keep their turns", async () => {
@@ -105,7 +115,7 @@ test("an object is a unit cube in its first colour", async () => {
 });
 
 for (const [what, text, objects] of [
-  ["no objects", "sequence main { delay 1 }", 0],
+  ["no objects", "sequence main { delay 1 }", 1],
   ["no motion", "object a\nsequence main { }", 1],
   ["an object destroyed at once", "object a\nsequence main { destroy a; delay 1 }", 1],
   ["huge values", "object a\nsequence main { translate a to (3e38, 0) over 1 yoyo }", 1],
@@ -118,5 +128,6 @@ for (const [what, text, objects] of [
   test(`a script with ${what} gives a valid file`, async () => {
     writeFileSync(scratch("odd.seq"), text);
     assert.equal((await exported(scratch("odd.seq"))).nodes.size, objects);
+    execFileSync("assimp", ["info", scratch("out.glb")]);
   });
 }

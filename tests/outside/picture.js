@@ -1,13 +1,15 @@
 // Takes the picture of the player that the README shows.
-import { launchBrowser, scratch, seqrun } from "./support.js";
+import { launchBrowser, watch } from "./support.js";
 
-seqrun("preview", "scripts/juice.seq", "-o", scratch("juice.html"));
+const server = await watch("scripts/title.seq", "--emit", "2:down", "--emit", "3:choose");
 const browser = await launchBrowser();
-const viewport = { width: 1280, height: 760 };
+const viewport = { width: 1360, height: 840 };
 const page = await browser.newPage({ viewport, colorScheme: "dark", reducedMotion: "reduce" });
-await page.goto(`file://${scratch("juice.html")}`);
-await page.fill("#find", "coin");
+await page.goto(`${server.address}#t=0.75`);
+await page.waitForSelector("#choices button");
+await page.fill("#find", "buttons[2]");
 await page.press("#find", "Enter");
-for (let i = 0; i < 11; i++) await page.keyboard.press("Shift+ArrowRight");
+await page.waitForSelector("#causes button");
 await page.screenshot({ path: process.argv[2] });
 await browser.close();
+await server.stop();

@@ -1,95 +1,26 @@
-// The page of seqrun preview, driven in Chromium by mouse and keyboard.
+// The page of seqrun preview.
 import assert from "node:assert/strict";
 import { copyFileSync, statSync, writeFileSync } from "node:fs";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import {
-  assertNear,
-  examples,
-  launchBrowser,
-  sample,
-  scratch,
-  seqrun,
-  testCase,
-} from "./support.js";
+  PAGE,
+  click,
+  drawn,
+  lineNumbers,
+  open,
+  page,
+  patchOf,
+  press,
+  seek,
+  select,
+  text,
+  texts,
+  time,
+  valueOf,
+} from "./page.js";
+import { assertNear, examples, sample, scratch, seqrun, testCase } from "./support.js";
 
-const browser = await launchBrowser();
-after(() => browser.close());
-
-const PAGE = scratch("page.html");
 const TOUR = [testCase("tour"), "--emit", "2.5:poke", "--seed", "7"];
-let page;
-let complaints;
-
-/** The page starts paused, unless the settings say otherwise. */
-async function open(args, { status = 0, ...settings } = {}) {
-  seqrun(status, "preview", ...args, "-o", PAGE);
-  const viewport = { width: 1280, height: 800 };
-  page = await browser.newPage({ viewport, reducedMotion: "reduce", offline: true, ...settings });
-  complaints = [];
-  page.on("pageerror", (error) => complaints.push(error.stack));
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("dialog", (dialog) => complaints.push(dialog.message()));
-  page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
-  await page.goto(`file://${PAGE}`);
-  await drawn();
-}
-
-afterEach(async () => {
-  await page?.close();
-  assert.deepEqual(complaints, []);
-});
-
-const drawn = () =>
-  page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
-const text = (selector) => page.locator(selector).innerText();
-const texts = (selector) => page.locator(selector).allInnerTexts();
-const time = async () => Number(await text("#time"));
-const valueOf = async (name) => (await texts(`[data-property=${name}] .value`)).map(parseFloat);
-const lineNumbers = (selector) =>
-  page.$$eval(selector, (lines) => lines.map((line) => Number(line.dataset.number)));
-
-async function press(...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-  await drawn();
-}
-
-async function click(target) {
-  await (typeof target === "string" ? page.click(target) : page.mouse.click(target.x, target.y));
-  await drawn();
-}
-
-async function seek(seconds) {
-  await page.locator("#scrubber").fill(String(seconds));
-  await drawn();
-}
-
-async function select(name) {
-  await page.fill("#find", name);
-  await press("Enter");
-}
-
-/** The middle and the number of the stage's pixels in which red (0) or blue (2) stands out. */
-const patchOf = (part) =>
-  page.$eval(
-    "#stage",
-    (canvas, wanted) => {
-      const { data, width, height } = canvas
-        .getContext("2d")
-        .getImageData(0, 0, canvas.width, canvas.height);
-      const { left, top } = canvas.getBoundingClientRect();
-      let [x, y, area] = [0, 0, 0];
-      for (let i = 0; i < width * height; i++) {
-        if (data[i * 4 + 3] < 255) continue;
-        if (data[i * 4 + wanted] < 100 || data[i * 4 + 1] > 20 || data[i * 4 + 2 - wanted] > 20)
-          continue;
-        [x, y, area] = [x + (i % width), y + Math.floor(i / width), area + 1];
-      }
-      return { x: left + x / area, y: top + y / area, area };
-    },
-    part,
-  );
 
 test("it plays by itself, pauses, changes speed, and loops or stops at the end", async () => {
   await open(TOUR, { status: 1, reducedMotion: "no-preference" });
@@ -165,15 +96,18 @@ test("a click on an object tells its values and what moves it", async () => {
   await open(TOUR, { status: 1 });
   await seek(1.5);
   await click(await patchOf(0));
-  assert.equal((await texts("#object h3")).join(), "hero,Moving it now");
-  assert.deepEqual(await texts("#object button .wide"), ["rotate linear", "tween glow linear"]);
+  assert.equal((await texts("#object h3")).join(), "hero,Moving it now,Last changed by");
+  assert.deepEqual(
+    (await texts("#causes .wide")).map((label) => label.trim()),
+    ["rotate linear", "tween glow linear", "translate out_quad", "assign mood"],
+  );
   assert.deepEqual(await valueOf("glow"), [0.5]);
   assert.equal(await text("[data-property=mood] .value"), "cold");
-  await click("#object button >> nth=1");
+  await click("#causes button >> nth=1");
   assert.deepEqual(await lineNumbers(".chosen"), [23]);
   await seek(2.2);
   assert.deepEqual(await valueOf("rotation"), [20, 30, 40]);
-  assert.match(await text("#object"), /At rest, after\s+translate out_quad\s+done 1 s/);
+  assert.match(await text("#object"), /At rest\s+Last changed by\s+translate out_quad\s+done 1 s/);
   await press("o", "End");
   assert.match(await text("#object"), /friend\s+Destroyed at 3 s/);
 });
@@ -193,7 +127,7 @@ test("its values are those of seqrun sample, and jumps stay jumps", async () => 
 
 test("running lines are lit, and a click on a bar goes to its line, in an import too", async () => {
   await open(TOUR, { status: 1 });
-  assert.deepEqual(await lineNumbers(".lit"), [17]);
+  assert.deepEqual(await lineNumbers(".lit"), [11, 17]);
   await seek(1.5);
   assert.deepEqual(await lineNumbers(".lit"), [22, 23]);
 
@@ -217,19 +151,21 @@ test("running lines are lit, and a click on a bar goes to its line, in an import
 test("states, weights, requests, calls, prints and errors show as they happen", async () => {
   await open(TOUR, { status: 1 });
   assert.equal(await text("#states .chip"), "idle");
-  assert.deepEqual(await texts("#states .request, #log button"), []);
+  assert.deepEqual(await texts("#states .request"), []);
+  const log = async () => (await texts("#log .value")).filter((row) => !row.includes("body."));
+  assert.deepEqual(await log(), []);
   await seek(1.1);
   assert.equal(await text("#states .chip"), "freeze");
   assert.deepEqual(await texts("#states .weight .value"), ["0.80", "0.20"]);
   assert.match(await text("#states .request"), /freeze\s+priority 50, ice\s+0.9 s/);
-  assert.deepEqual(await texts("#log .value"), ['play("step")']);
+  assert.deepEqual(await log(), ['play("step")']);
 
   await click("#faults");
   assert.equal(await time(), 3.5);
   assert.deepEqual(await lineNumbers(".chosen"), [30]);
   const { marks } = JSON.parse(seqrun(1, "timeline", ...TOUR, "--format", "json"));
-  const log = [marks.at(-1).text, "destroy friend", "emit poke", marks[1].text, 'play("step")'];
-  assert.deepEqual(await texts("#log .value"), log);
+  const whole = [marks.at(-1).text, "destroy friend", "emit poke", marks[1].text, 'play("step")'];
+  assert.deepEqual(await log(), whole);
   assert.deepEqual(await texts("#states .request"), []);
 });
 
@@ -261,7 +197,7 @@ test("hostile text stays text", async () => {
   assert.equal(await page.title(), '<img src=x>".seq · seq');
   assert.equal(await text("[data-property=note] .value"), "</script>");
   assert.match(await text("#states .request"), /<b>bold<\/b>/);
-  const [call, ...prints] = await texts("#log .value");
+  const [call, ...prints] = (await texts("#log .value")).filter((row) => !row.includes("mood."));
   assert.match(call, /^say\("\\x1b\[31m/);
   assert.deepEqual(prints, ['"quoted" & =1+1', "</script><img src=x onerror=alert(1)>"]);
   assert.match(await text(".line >> nth=0"), /^\/\/ <\/script><script>/);
@@ -308,4 +244,85 @@ test("a thousand objects for a minute still open", async () => {
     [..."xy"].map((p) => row(`crowd[999].position.${p}`)),
     0.012,
   );
+});
+
+test("a range loops, and the address holds it and the time", async () => {
+  await open(TOUR, { status: 1 });
+  await seek(1);
+  await press("a");
+  await seek(1.25);
+  await press("b");
+  await page.waitForFunction(() => location.hash === "#t=1.25&loop=1,1.25");
+  await page.reload();
+  await drawn();
+  assert.equal(await time(), 1.25);
+  await press("Space");
+  for (let frame = 0; frame < 20; frame++) {
+    await drawn();
+    assertNear([await time()], [1.125], 0.125);
+  }
+  await click("#range");
+  await page.waitForFunction(() => Number(document.getElementById("time").textContent) > 1.3);
+});
+
+test("the selected object has a graph of what changes, or of the value that is clicked", async () => {
+  await open(TOUR, { status: 1 });
+  await select("HERO");
+  assert.equal(await page.getAttribute("#graph", "aria-label"), "Graph of position, from 0 to 4");
+  await click("[data-property=glow]");
+  assert.equal(await page.getAttribute("#graph", "aria-label"), "Graph of glow, from 0 to 1");
+  await click("#graph");
+  assertNear([await time()], [1.75], 0.02);
+});
+
+test("keys zoom and pan the stage, and go from bar to bar", async () => {
+  await open(TOUR, { status: 1 });
+  const before = await patchOf(2);
+  await page.focus("#stage");
+  await press("ArrowRight");
+  assertNear([(await patchOf(2)).x, await time()], [before.x - 40, 0], 0.5);
+  await press("-");
+  assertNear([(await patchOf(2)).area / before.area], [0.64], 0.06);
+  await page.focus("#timeline");
+  for (let row = 0; row < 20 && !(await text("#tip")).includes("hero: rotate"); row++)
+    await press("ArrowDown");
+  assert.deepEqual([await time(), await lineNumbers(".chosen")], [1, [22]]);
+});
+
+const isInView = (selector) =>
+  page.$eval(selector, (line) => {
+    const { x, y, height } = line.getBoundingClientRect();
+    return line.contains(document.elementFromPoint(x + 60, y + height / 2));
+  });
+
+test("the source goes on following after a Tab through it, and again after it was scrolled", async () => {
+  writeFileSync(scratch("far.seq"), `sequence main {\n${"delay 1\n".repeat(200)}}`);
+  await open([scratch("far.seq"), "--until", "200"]);
+  await page.focus("#source");
+  await press("Tab");
+  await seek(150);
+  assert.ok(await isInView(".lit"));
+  await page.focus("#source");
+  await press("PageUp", "Home");
+  await page.waitForTimeout(400);
+  await press("ArrowRight");
+  assert.ok(await isInView(".lit"));
+});
+
+test("on a phone, a jump to a line brings it into view", async () => {
+  await open(TOUR, { status: 1, viewport: { width: 400, height: 800 } });
+  await click("#faults");
+  assert.ok(await isInView(".chosen"));
+});
+
+test("an error that ends the run stays in sight, and older rows of the log can be opened", async () => {
+  writeFileSync(
+    scratch("chatty.seq"),
+    "sequence main { for i in 0..100 { print i; delay 0.01 }; expect false }",
+  );
+  await open([scratch("chatty.seq")], { status: 1 });
+  assert.match(await text("#alerts"), /^At 1 s, line 1: expect failed/);
+  await press("End");
+  await click("#log .earlier");
+  assert.equal((await texts("#log .value")).at(-1), "0");
 });

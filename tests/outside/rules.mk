@@ -20,6 +20,8 @@ test-exports: $(SEQRUN)
 
 outside-readers: $(SEQRUN) $(OUTSIDE_MODULES)
 	SEQRUN=$(SEQRUN) node --test --test-concurrency=1 tests/outside/*.test.js
+	SEQRUN=$(SEQRUN) BROWSER_NAME=firefox node --test --test-concurrency=1 \
+	    $(addprefix tests/outside/,panes.test.js stage.test.js watch.test.js)
 
 lint-player: $(OUTSIDE_MODULES)
 	$(OUTSIDE_BIN)/tsc -p tests/outside

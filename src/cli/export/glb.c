@@ -10,7 +10,8 @@
 #include <string.h>
 
 #define TOLERANCE 0.0001F
-/* Importers merge keys that are very close. One this far before a jump keeps it short for them. */
+/* Importers take keys that are very close for one, Blender within a hundredth of a frame. So a jump
+ * is made over this time, and is complete at its own. */
 #define JUMP_LEAD (SEQ_SECOND / 2000)
 
 enum { GL_FLOAT = 5126, GL_ARRAY_BUFFER = 34962, WORD_SIZE = 4, CUBE_VERTICES = 36 };
@@ -114,10 +115,8 @@ static float linear_light(float part)
     return part <= 0.04045F ? part / 12.92F : fminf(powf((part + 0.055F) / 1.055F, 2.4F), 1);
 }
 
-/* A cube in the colour that the object starts with. */
-static name_id mesh_of(gltf_model *model, uint32_t object)
+static name_id mesh_in_color(gltf_model *model, const float *rgb)
 {
-    const float *rgb = bake_keys(model->bake, (motion_target){object, SEQ_COLOR}).at->value;
     float color[] = {linear_light(rgb[0]), linear_light(rgb[1]), linear_light(rgb[2]), 1};
     name_id mesh = names_add_key(&model->colors, color, sizeof color);
     if (mesh < model->meshes.count)
@@ -135,20 +134,27 @@ static name_id mesh_of(gltf_model *model, uint32_t object)
 
 /* ---- Animation ---------------------------------------------------------------------------- */
 
+/* Replaces the keys within JUMP_LEAD of a jump by one that far before it. */
+static void lead_up_to_jump(gltf_model *model, seq_time jump)
+{
+    track_key lead = {jump - JUMP_LEAD, {0}};
+    track_key next = model->keys.at[--model->keys.count];
+    while (model->keys.count > 1 && model->keys.at[model->keys.count - 1].time > lead.time)
+        next = model->keys.at[--model->keys.count];
+    track_key from = model->keys.at[model->keys.count - 1];
+    if (from.time >= lead.time)
+        return;
+    float share = (float)(next.time - lead.time) / (float)(next.time - from.time);
+    for (int i = 0; i < KEY_PARTS; i++)
+        lead.value[i] = next.value[i] + (from.value[i] * share - next.value[i] * share);
+    array_push(model->keys, lead);
+}
+
 static void add_key(gltf_model *model, track_key added)
 {
     size_t count = model->keys.count;
-    if (count > 1 && model->keys.at[count - 1].time == added.time) {
-        track_key from = model->keys.at[count - 2];
-        track_key last = model->keys.at[--model->keys.count];
-        track_key lead = {last.time - JUMP_LEAD, {0}};
-        float share = (float)JUMP_LEAD / (float)(last.time - from.time);
-        for (int i = 0; i < KEY_PARTS; i++)
-            lead.value[i] = last.value[i] + (from.value[i] * share - last.value[i] * share);
-        if (lead.time > from.time)
-            array_push(model->keys, lead);
-        array_push(model->keys, last);
-    }
+    if (count > 1 && model->keys.at[count - 1].time == added.time)
+        lead_up_to_jump(model, added.time);
     array_push(model->keys, added);
 }
 
@@ -208,7 +214,7 @@ static bool only_jumps(const gltf_model *model)
 {
     const track_key *keys = model->keys.at;
     for (size_t i = 1; i < model->keys.count; i++)
-        if (keys[i].time > keys[i - 1].time && !keys_equal(&keys[i], &keys[i - 1]))
+        if (keys[i].time > keys[i - 1].time + JUMP_LEAD && !keys_equal(&keys[i], &keys[i - 1]))
             return false;
     return true;
 }
@@ -232,7 +238,8 @@ static void add_node(gltf_model *model, uint32_t object)
 {
     FILE *node = next_item(&model->nodes);
     write_name(node, model->bake->run.objects.at[object].name);
-    fprintf(node, ",\"mesh\":%u", mesh_of(model, object));
+    const float *first_color = bake_keys(model->bake, (motion_target){object, SEQ_COLOR}).at->value;
+    fprintf(node, ",\"mesh\":%u", mesh_in_color(model, first_color));
     for (motion_target target = {object, 0}; target.property < COUNT_OF(paths); target.property++) {
         size_t parts = target.property == SEQ_ROTATION ? 4 : 3;
         gather_keys(model, target);
@@ -325,6 +332,11 @@ static void write_model(FILE *file, const motion_bake *bake)
         progress_show("writing", (double)object / (double)bake->run.objects.count);
         add_node(&model, object);
     }
+    /* assimp refuses a file in which no node has a mesh, so this one has one that cannot be seen.
+     */
+    if (model.nodes.count == 0)
+        fprintf(next_item(&model.nodes), "{\"name\":\"nothing\",\"scale\":[0,0,0],\"mesh\":%u}",
+                mesh_in_color(&model, (const float[]){1, 1, 1}));
     text_array root = {0};
     write_json(next_item(&root), &model);
     memory_file_close(root.file);

@@ -1,6 +1,6 @@
 // Draws one row of the timeline: its bars with their easings, or its marks.
 
-import { fitText } from "./dom.js";
+import { clamp, fitText } from "./dom.js";
 import { NO_OBJECT, hueOf, isWobble } from "./film.js";
 import { traceLine } from "./shapes.js";
 
@@ -50,17 +50,22 @@ export function barsOf(film, row, xOf, [from, to], only = NO_OBJECT) {
   return bars;
 }
 
-/** @type {(pen: CanvasRenderingContext2D, film: Film, origin: Origin, bar: Bar, y: number) => void} */
-function drawEasing(pen, film, origin, { left, right }, y) {
+/**
+ * The curve follows the action's own clock, so it is flat in a pause and stops where it was cut.
+ * @type {(pen: CanvasRenderingContext2D, film: Film, origin: Origin, bar: Bar, y: number) => void}
+ */
+function drawEasing(pen, film, origin, { item, left, right }, y) {
   const { heights } = film.header.eases[origin.ease];
   const curve = origin.yoyo ? [...heights, ...heights.toReversed().slice(1)] : heights;
-  const last = curve.length - 1;
-  const points = Math.min(Math.ceil(right - left), last);
+  const [start, end] = [film.spans.start[item], film.spans.end[item]];
+  const points = Math.min(Math.ceil(right - left), curve.length - 1);
   pen.beginPath();
   for (let point = 0; point <= points; point++) {
-    const at = Math.round((point / points) * last);
-    const x = left + 1 + ((right - left - 2) * at) / last;
-    pen.lineTo(x, y + (0.5 - curve[at]) * (BAR_HEIGHT - 5));
+    const share = point / points;
+    const { elapsed, duration } = film.readingOf(item, start + (end - start) * share);
+    if (!Number.isFinite(duration)) return;
+    const height = curve[Math.round(clamp(elapsed / (duration || 1), 0, 1) * (curve.length - 1))];
+    pen.lineTo(left + 1 + (right - left - 2) * share, y + (0.5 - height) * (BAR_HEIGHT - 5));
   }
   pen.lineWidth = 1.25;
   pen.stroke();

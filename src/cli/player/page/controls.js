@@ -1,6 +1,6 @@
 // The buttons, the scrubber, the dividers between panes, and the keys.
 
-import { SECOND, byId, clamp, element, numberText, setTheme, timeText } from "./dom.js";
+import { SECOND, byId, clamp, element, numberText, onCommit, setTheme, timeText } from "./dom.js";
 import { NO_OBJECT } from "./film.js";
 
 /** @import { View } from "./layout.js" */
@@ -157,7 +157,7 @@ export class Controls {
 
   listenForNames() {
     const field = byId("find", HTMLInputElement);
-    field.addEventListener("change", () => {
+    onCommit(field, () => {
       const { objects } = this.player.film.header;
       const typed = field.value.trim();
       const names = objects.map((name) => name.toLowerCase());

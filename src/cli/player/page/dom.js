@@ -180,3 +180,9 @@ export function takeKeys(pane, handle) {
     event.stopPropagation();
   });
 }
+
+/** @type {(field: HTMLInputElement, commit: () => void) => void} On Enter, and on leaving it. */
+export function onCommit(field, commit) {
+  field.addEventListener("change", commit);
+  field.addEventListener("keydown", ({ key }) => key === "Enter" && commit());
+}

@@ -122,6 +122,9 @@ export class Film {
       ]),
     );
     this.spans = new Items(input);
+    for (let span = 0; span < this.spans.count; span++) {
+      if (this.outcomeOf(span) === "running") this.spans.end[span] = this.length;
+    }
     this.marks = new Items(input);
     /** @type {Row[]} */
     this.rows = header.rows.map((row) => {

@@ -45,6 +45,8 @@ export class Graph {
     this.property = 0;
     /** @type {number[][]} */
     this.samples = [];
+    /** @type {number[]} The parts that are drawn: those that change, or else all. */
+    this.parts = [];
     this.sampledFor = "";
     const { canvas } = this.surface;
     /** @param {PointerEvent} event */
@@ -75,6 +77,11 @@ export class Graph {
       const time = from + ((to - from) * i) / last;
       return film.exists(selected, time) ? partsAt(film, this.property, selected, time) : [];
     });
+    const first = this.samples.find((parts) => parts.length) ?? [];
+    const changing = [...first.keys()].filter((part) =>
+      this.samples.some((parts) => Math.abs(parts[part] - first[part]) > 1e-3),
+    );
+    this.parts = changing.length ? changing : [...first.keys()];
   }
 
   draw() {
@@ -87,13 +94,15 @@ export class Graph {
     if (state !== this.sampledFor) this.sample();
     this.sampledFor = state;
     const { name, type } = film.header.properties[this.property];
-    const all = this.samples.flat();
+    const all = this.samples.flatMap((parts) =>
+      parts.filter((_, part) => this.parts.includes(part)),
+    );
     const [low, high] = all.length ? [Math.min(...all), Math.max(...all)] : [0, 0];
     canvas.ariaLabel = `Graph of ${name}, from ${numberText(low)} to ${numberText(high)}`;
     surface.clear();
     pen.lineWidth = 1.5;
     // The first part is drawn last, since it is the likeliest to matter.
-    for (const part of [2, 1, 0]) {
+    for (const part of this.parts.toReversed()) {
       pen.beginPath();
       this.samples.forEach((parts, i) => {
         const x = (width * i) / (this.samples.length - 1);
@@ -118,6 +127,14 @@ export class Graph {
     pen.fillText(numberText(high), 4, 6);
     pen.fillText(numberText(low), 4, height - 5);
     pen.textAlign = "right";
-    pen.fillText(name, width - 4, 6);
+    const letters = type === "number" ? "" : type === "color" ? "rgb" : "xyz";
+    let right = width - 4;
+    for (const part of letters ? this.parts.toReversed() : []) {
+      pen.fillStyle = surface.style(PART_HUES[part]);
+      pen.fillText(letters[part], right, 6);
+      right -= 10;
+    }
+    pen.fillStyle = surface.style("muted");
+    pen.fillText(name, right, 6);
   }
 }

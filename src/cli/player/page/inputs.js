@@ -1,7 +1,7 @@
 // The pane of a live page that plays the game's part. Each input is an option of seqrun.
 
 import { exactSeconds } from "./address.js";
-import { SECOND, byId, cell, element, patch, remark } from "./dom.js";
+import { SECOND, byId, cell, element, onCommit, patch, remark } from "./dom.js";
 
 /** @import { Declaration, Input, Live } from "./live.js" */
 
@@ -41,11 +41,17 @@ export class InputsPane {
     this.field.addEventListener("keydown", ({ key }) => (this.form.hidden = key === "Escape"));
     for (const option of SETTINGS) {
       const field = byId(option, HTMLInputElement);
-      field.addEventListener("change", () => {
+      onCommit(field, () => {
+        if (field.value.trim() === this.settingOf(option)) return;
         const others = live.inputs.filter(([name]) => name !== option);
         live.change(field.value.trim() ? [[option, field.value.trim()], ...others] : others);
       });
     }
+  }
+
+  /** @param {string} option */
+  settingOf(option) {
+    return this.live.inputs.findLast(([name]) => name === option)?.[1] ?? "";
   }
 
   /** @param {DOMStringMap} button */
@@ -180,8 +186,7 @@ export class InputsPane {
     const { inputs, player } = this.live;
     if (player.draft?.failure.length) this.load();
     for (const option of inputs === this.shown ? [] : SETTINGS) {
-      byId(option, HTMLInputElement).value =
-        inputs.findLast(([name]) => name === option)?.[1] ?? "";
+      byId(option, HTMLInputElement).value = this.settingOf(option);
     }
     this.shown = inputs;
     patch(byId("choices", HTMLElement), this.choices());

@@ -9,8 +9,6 @@ import { byId, element, patch } from "./dom.js";
 const LABEL_HEIGHT = 17;
 const LABEL_PADDING = 14;
 const LABEL_GAP = 4;
-/** The stage's buttons lie over so much of its top. */
-const TOOLS_HEIGHT = 46;
 
 /** @type {(figure: Figure) => Box} */
 function boxOf({ spot, faces }) {
@@ -54,13 +52,24 @@ function spotsAround(box, width) {
 export function showLabels(surface, figures, wanted) {
   const { pen, width, height } = surface;
   const taken = wanted.length ? figures.map(boxOf) : [];
+  for (const tools of wanted.length ? document.querySelectorAll("#stage-pane .group") : []) {
+    const [{ left, top, right, bottom }, stage] = [tools, surface.canvas].map((e) =>
+      e.getBoundingClientRect(),
+    );
+    taken.push({
+      left: left - stage.left,
+      top: top - stage.top,
+      right: right - stage.left,
+      bottom: bottom - stage.top,
+    });
+  }
   pen.font = `11px ${surface.style("sans")}`;
   const labels = wanted.flatMap(({ figure, name, isSelected }) => {
     const box = spotsAround(boxOf(figure), pen.measureText(name).width + LABEL_PADDING).find(
       (spot) =>
         spot.left >= 0 &&
         spot.right <= width &&
-        spot.top >= TOOLS_HEIGHT &&
+        spot.top >= 0 &&
         spot.bottom <= height &&
         !taken.some((other) => overlap(spot, other)),
     );

@@ -1,0 +1,200 @@
+// What the panes say, against seqrun inspect and seqrun sample.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { test } from "node:test";
+import { drawn, lineNumbers, open, page, seek, select, text, texts, valueOf } from "./page.js";
+import { assertNear, examples, sample, scratch, seqrun, testCase } from "./support.js";
+
+const TIMES_AN_EXAMPLE = 5;
+const SEED = Number(process.env.SEED ?? Date.now() % 1e6);
+const VERBS = /^(translate|rotate|scale|tint|fade|tween)\b/;
+
+/** The rows of seqrun inspect, with a field for each heading. `remark` spans the times. */
+function inspect(args, at) {
+  const [, headings, ...lines] = seqrun("inspect", ...args, "--at", at, "--all", "--width", "1000")
+    .trimEnd()
+    .split("\n");
+  const columns = [...(headings ?? "").matchAll(/\w+/g)].filter(([name]) => name !== "line");
+  return lines
+    .filter((line) => line.startsWith(" "))
+    .map((line) => {
+      const place = line.length === headings.length ? line.match(/\S+$/)[0] : "";
+      const rest = line.slice(0, line.length - place.length);
+      const row = { what: rest.slice(0, columns[0].index).trim(), object: "", place };
+      columns.forEach(
+        ({ 0: name, index }, i) => (row[name] = rest.slice(index, columns[i + 1]?.index).trim()),
+      );
+      return {
+        ...row,
+        remark: rest.slice(columns.find(([name]) => name !== "object").index).trim(),
+      };
+    });
+}
+
+/** Two sorted lists of [key, ...numbers] must agree. */
+function assertRows(shown, expected, tolerance, what) {
+  const order = (a, b) => a[0].localeCompare(b[0]) || a[1] - b[1];
+  [shown, expected] = [shown.toSorted(order), expected.toSorted(order)];
+  assert.deepEqual(
+    shown.map(([key]) => key),
+    expected.map(([key]) => key),
+    what,
+  );
+  expected.forEach(([key, ...numbers], i) =>
+    assertNear(shown[i].slice(1), numbers, tolerance, `${key}, ${what}`),
+  );
+}
+
+async function compareObject(args, at, name, rows, what) {
+  await select(name);
+  const [values] = sample(...args, "--at", at, "--watch", `${name}.position,${name}.opacity`);
+  if (Number.isNaN(values(`${name}.opacity`)))
+    return assert.match(await text("#values"), /Destroyed|Not made/, what);
+  const position = [..."xyz"].map((part) => values(`${name}.position.${part}`));
+  assertNear(await valueOf("position"), position, 0.02 + Math.hypot(...position) / 500, what);
+  assertNear(await valueOf("opacity"), [values(`${name}.opacity`)], 0.01, what);
+
+  const shown = await page.$$eval("#causes button:has(.times)", (buttons) =>
+    buttons.map((row) => {
+      const times = row.querySelector(".times").textContent;
+      const key = [
+        row.querySelector(".wide").firstChild.data,
+        row.querySelector(".place").textContent,
+        times.startsWith("in"),
+      ];
+      return [key.join(), ...times.match(/[\d.]+/g).map(Number)];
+    }),
+  );
+  const actions = rows.filter((row) => row.object === name && VERBS.test(row.what));
+  const expected = actions.map(({ what: verb, place, elapsed, duration, delay }) => [
+    [verb, place, Boolean(delay)].join(),
+    ...(delay ? [delay] : [elapsed, duration]).filter(Boolean).map(Number),
+  ]);
+  assertRows(shown, expected, 0.0061, what);
+  assert.equal(
+    (await texts("#causes h3")).includes("At rest"),
+    actions.every(({ delay }) => delay),
+    what,
+  );
+}
+
+async function compareStates(rows, what) {
+  const shown = await page.$$eval("#states .row", (all) => {
+    let machine, object;
+    return all.map((row) => {
+      const [first, second, third] = [...row.children].map((cell) => cell.textContent);
+      if (row.matches(".weight")) return [`weight ${machine}.${first} ${object}`, Number(third)];
+      if (row.matches(".request")) {
+        return [
+          `request ${machine}.${first.slice(2)} ${object}`,
+          parseFloat(third) || 0,
+          parseFloat(second.slice(9)),
+        ];
+      }
+      [machine, object] = first.split(" ");
+      return [`state ${machine}.${second} ${object}`, 0];
+    });
+  });
+  const expected = rows
+    .filter((row) => /^(state|weight|request) /.test(row.what))
+    .map(({ what: kind, object, remark }) => {
+      const [, priority, left = 0] = remark.match(/^priority (\S+), (?:(\S+) s left)?/) ?? [];
+      return [
+        `${kind} ${object}`,
+        ...(priority ? [left, priority] : [remark.slice(2)]).map(Number),
+      ];
+    });
+  assertRows(shown, expected, 0.051, what);
+}
+
+async function compareSource(rows, isAfterInstant, what) {
+  const own = rows.filter(
+    (row) => /^\d+$/.test(row.place) && !/^(on|weight|request|job)\b/.test(row.what),
+  );
+  const lit = await lineNumbers(".lit, .held");
+  assert.deepEqual(
+    own.map(({ place }) => Number(place)).filter((line) => !lit.includes(line)),
+    [],
+    what,
+  );
+  // Other lines are lit only in the afterglow of something that has just happened.
+  const extra = lit.filter((line) => !own.some(({ place }) => Number(place) === line));
+  if (!isAfterInstant) assert.deepEqual(extra, [], what);
+}
+
+async function compareLog({ marks }, at, what) {
+  const shown = (await texts("#log .value")).filter(
+    (row) => !/^(enter|request|release|expire) /.test(row),
+  );
+  const past = marks.filter(({ time }) => time <= Number(at)).reverse();
+  const expected = past.map(({ kind, text: words }) =>
+    /emit|destroy/.test(kind) ? `${kind} ${words}` : words,
+  );
+  const isCut = await page.isVisible("#log .earlier");
+  assert.deepEqual(shown, isCut ? expected.slice(0, shown.length) : expected, what);
+}
+
+for (const path of [...examples, testCase("motion"), testCase("clocks")]) {
+  test(`each pane agrees with seqrun at random times of ${basename(path)} (SEED=${SEED})`, async () => {
+    let state = SEED + path.length;
+    const random = () => (state = (state * 48271 + 1) % 2147483647) / 2147483647;
+    const args = [path, "--until", "20"];
+    const timeline = JSON.parse(seqrun(...args, "--format", "json"));
+    const instants = timeline.spans.flatMap(({ start, end }) => [start, end]);
+    await open(args);
+    const objects = await page.$$eval("#object-names option", (options) =>
+      options.map(({ value }) => value),
+    );
+    for (let i = 0; i < TIMES_AN_EXAMPLE; i++) {
+      random();
+      const at = (random() * timeline.end).toFixed(5);
+      const what = `at ${at}`;
+      const rows = inspect(args, at);
+      await seek(at);
+      await compareStates(rows, what);
+      await compareSource(
+        rows,
+        instants.some((time) => time <= at && at - time < 0.02),
+        what,
+      );
+      await compareLog(timeline, at, what);
+      for (const names of [
+        objects,
+        rows.map(({ object }) => object).filter((name) => objects.includes(name)),
+      ]) {
+        const name = names[Math.floor(random() * names.length)];
+        if (name) await compareObject(args, at, name, rows, `${name} ${what}`);
+      }
+    }
+  });
+}
+
+async function causes(name, at) {
+  await seek(at);
+  await select(name);
+  return (await text("#causes")).replace(/\s+/g, " ");
+}
+
+test("paused, cancelled, delayed and overwritten actions read as they are", async () => {
+  await open([testCase("clocks")]);
+  assert.match(await causes("paused", 1.5), /^Standing still.* translate linear 1 of 2 s/);
+  assert.match(await causes("cut", 0.9), /^Moving it now translate linear 0.9 of 10 s/);
+  assert.match(await causes("late", 0.5), /^At rest Waiting to move it fade linear in 2.5 s/);
+  assert.match(await causes("never", 0.5), /^At rest Waiting to move it fade linear in 4.5 s/);
+  assert.equal(await causes("never", 2), "At rest");
+  assert.match(await causes("placed", 3), /^At rest Last changed by assign position at 1 s \d+$/);
+  assert.match(await causes("leapt", 2.5), /^At rest Last changed by translate linear done 2 s/);
+});
+
+test("--only narrows the timeline, and no other pane", async () => {
+  const script = `object a; object b; object c
+    sequence main { async fade a to 0 over 3; async fade b to 0 over 3; delay 1; destroy c; print c.opacity }`;
+  writeFileSync(scratch("only.seq"), script);
+  await open([scratch("only.seq"), "--only", "a"], { status: 1 });
+  assert.match(await causes("b", 0.5), /^Moving it now/);
+  await causes("c", 1);
+  await drawn();
+  assert.match(await text("#values"), /Destroyed at 1 s/);
+  assert.equal(await text("#faults"), "1 error");
+});
