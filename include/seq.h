@@ -350,6 +350,8 @@ SEQ_API seq_status seq_object_stop(seq_vm *vm, seq_object object);
 SEQ_API bool seq_alive(const seq_vm *vm, seq_object object);
 
 SEQ_API seq_property seq_property_find(seq_vm *vm, const char *name);
+/* As `property name = initial` in a script. */
+SEQ_API seq_property seq_property_create(seq_vm *vm, const char *name, seq_value initial);
 SEQ_API const char *seq_property_name(const seq_vm *vm, seq_property property);
 /* As reading and assigning in a script; a rotation is in Euler degrees. */
 SEQ_API seq_value seq_get(seq_vm *vm, seq_object object, seq_property property);
@@ -513,6 +515,8 @@ typedef struct seq_curve {
 
 /* Bakes a curve into a table; equal curves share one. SEQ_NO_EASE on failure. */
 SEQ_API seq_ease seq_ease_create(seq_vm *vm, const seq_curve *curve);
+/* Lets go of one that you made. Its table is freed once no tween or script can use it. */
+SEQ_API seq_status seq_ease_destroy(seq_vm *vm, seq_ease ease);
 SEQ_API float seq_ease_value(const seq_vm *vm, seq_ease ease, float progress);
 
 /* ---- Events, pools and externs ------------------------------------------------------------ */

@@ -282,6 +282,7 @@ typedef struct seq_interned {
 typedef struct seq_property_record {
     uint32_t name;
     seq_type type;
+    bool made_by_host; /* Then it stays, whatever a reloaded script declares. */
 } seq_property_record;
 
 typedef struct seq_binding {

@@ -13,6 +13,8 @@
 seq_status seq_link_built_ins(seq_vm *vm);
 /* Makes what vm->program declares, where nothing of that name exists yet. */
 seq_status seq_link(seq_vm *vm);
+/* Adds a property that is all zeros, under a name that seq_name_intern gave. */
+seq_status seq_property_make(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link);
 void seq_unlink(seq_vm *vm);
 uint64_t seq_signature(const seq_symbol *symbol);
 seq_vm *seq_vm_make_empty(const seq_vm_options *options);

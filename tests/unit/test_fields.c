@@ -199,13 +199,47 @@ START_TEST(a_whole_angle_reads_back_exactly)
 }
 END_TEST
 
+START_TEST(a_vm_without_a_script_makes_properties)
+{
+    seq_vm *vm = host_open(NULL, NULL);
+    seq_object earlier = seq_object_create(vm, "earlier");
+    seq_translate(vm, earlier, (seq_tween){.to = {4}, .seconds = 1});
+    seq_property score = seq_property_create(vm, "score", seq_number(123456789));
+    seq_property size = seq_property_create(vm, "size", seq_vector2(1, 2));
+    seq_property title = seq_property_create(vm, "title", seq_string("none"));
+    seq_object later = seq_object_create(vm, NULL);
+    ck_assert_int_eq(seq_property_find(vm, "size"), size);
+    ck_assert_double_eq(seq_get(vm, earlier, score).as.number, 123456789);
+    ck_assert_str_eq(seq_get(vm, later, title).as.string, "none");
+    float field[2];
+    assert_ok(seq_bind_floats(vm, later, size, field));
+    ck_assert(seq_animate(vm, later, size, &(seq_tween){.to = {3, 4}, .seconds = 1}).id);
+    seq_step(vm, 0.5);
+    ck_assert(field[0] == 2 && field[1] == 3);
+    assert_at(earlier, 2, 0, 0);
+
+    ck_assert_int_eq(seq_property_create(vm, "scale", seq_number(1)), SEQ_NO_PROPERTY);
+    ck_assert_int_eq(seq_property_create(vm, "heat", seq_number(INFINITY)), SEQ_NO_PROPERTY);
+    ck_assert_int_eq(seq_property_create(vm, "heat", (seq_value){0}), SEQ_NO_PROPERTY);
+    ck_assert_int_eq(seq_property_create(vm, NULL, seq_number(1)), SEQ_NO_PROPERTY);
+    ck_assert_uint_eq(host.messages.warnings, 4);
+
+    host.program = host_compile("property score = 0");
+    assert_ok(seq_vm_reload(vm, host.program));
+    ck_assert_int_eq(seq_property_find(vm, "score"), score);
+    seq_step(vm, 0.5);
+    ck_assert(field[0] == 3 && field[1] == 4);
+}
+END_TEST
+
 Suite *fields_suite(void)
 {
     Suite *suite = HOST_SUITE(
         "fields", an_id_that_is_handed_out_again_after_a_rollback_has_no_fields,
         the_next_object_in_a_row_does_not_inherit_its_fields,
         fields_follow_while_objects_come_and_the_columns_grow, a_field_at_rest_is_left_alone,
-        any_property_can_be_bound, unbinding_needs_no_memory, a_whole_angle_reads_back_exactly);
+        any_property_can_be_bound, unbinding_needs_no_memory,
+        a_vm_without_a_script_makes_properties, a_whole_angle_reads_back_exactly);
     host_add_loop(suite, every_kernel_gives_the_matrices_and_angles_of_a_single_read, 3);
     host_add_loop(suite, a_rollback_writes_only_to_the_fields_bound_now, ENDINGS);
     return suite;

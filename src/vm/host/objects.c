@@ -75,6 +75,49 @@ seq_property seq_property_find(seq_vm *vm, const char *name)
     return SEQ_NO_PROPERTY;
 }
 
+static seq_status create_property(seq_vm *vm, const char *name, seq_value initial,
+                                  uint32_t *property)
+{
+    uint32_t string = 0;
+    seq_slot slots[2] = {{0}};
+    SEQ_TRY(seq_api_enter(vm));
+    if (!name || !*name)
+        return seq_refuse(vm, SEQ_ERR_NAME, "a property needs a name");
+    if (seq_named(vm, SEQ_NS_PROPERTY, seq_string_find(vm, name, strlen(name))))
+        return seq_refuse(vm, SEQ_ERR_NAME, "another property is already named '%.100s'", name);
+    if (initial.type == SEQ_TYPE_NONE ||
+        ((unsigned)initial.type > SEQ_TYPE_COLOR && initial.type != SEQ_TYPE_OBJECT))
+        return seq_refuse(vm, SEQ_ERR_TYPE, "a property cannot have the type %s",
+                          seq_type_name(initial.type));
+    SEQ_TRY(seq_value_import(vm, initial, initial.type, slots));
+    seq_cell cell = seq_cell_from_bits(slots->bits);
+    double sum = 0;
+    if (initial.type == SEQ_TYPE_NUMBER) {
+        cell = seq_cell_from_number(sum = slots->number);
+    } else if (seq_type_slots(initial.type) == 2) {
+        seq_vec3 vector = seq_slot_vector(slots);
+        cell = seq_cell_make(vector.x, vector.y, vector.z, 0);
+        sum = (double)vector.x + vector.y + vector.z;
+    }
+    if (!isfinite(sum))
+        return seq_refuse(vm, SEQ_ERR_RANGE, "a value for '%.100s' must be finite", name);
+    SEQ_TRY(seq_name_intern(vm, name, &string));
+    SEQ_TRY(seq_property_make(vm, initial.type, string, property));
+    vm->strings.at[string].pinned = true;
+    vm->properties.at[*property].made_by_host = true;
+    seq_column_fill(&vm->motion, *property,
+                    initial.type == SEQ_TYPE_COLOR ? seq_cell_clamp(cell) : cell);
+    return SEQ_OK;
+}
+
+seq_property seq_property_create(seq_vm *vm, const char *name, seq_value initial)
+{
+    uint32_t property = 0;
+    return seq_api_leave(vm, create_property(vm, name, initial, &property)) == SEQ_OK
+               ? (seq_property)seq_salted(vm, property, SEQ_PROPERTY_COUNT)
+               : SEQ_NO_PROPERTY;
+}
+
 const char *seq_property_name(const seq_vm *vm, seq_property property)
 {
     uint32_t index = seq_property_number(vm, property);

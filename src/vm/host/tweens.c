@@ -1,4 +1,4 @@
-/* The host's tweens and curves: the rules that the compiler checks for a script's, checked at run
+/* The host's tweens: the rules that the compiler checks for a script's, checked at run
  * time. */
 #include "vm/host/lookup.h"
 
@@ -116,27 +116,4 @@ seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property,
     clauses.yoyo = tween->yoyo;
     return tween->shape ? shaped_order(vm, tween, clauses, order)
                         : seq_order_make(vm, &clauses, order);
-}
-
-seq_ease seq_ease_create(seq_vm *vm, const seq_curve *curve)
-{
-    uint32_t number = 0;
-    seq_status status = curve ? seq_api_enter(vm) : SEQ_ERR_RANGE;
-    if (status == SEQ_OK) {
-        /* The host's function runs while a table is half made. */
-        seq_phase phase = vm->own.phase;
-        vm->own.phase = SEQ_PHASE_WATCHED;
-        status = seq_curve_add(&vm->motion, curve, &number);
-        vm->own.phase = phase;
-    }
-    return seq_api_leave(vm, status) == SEQ_OK ? (seq_ease)seq_salted(vm, number, SEQ_EASE_COUNT)
-                                               : SEQ_NO_EASE;
-}
-
-float seq_ease_value(const seq_vm *vm, seq_ease ease, float progress)
-{
-    uint32_t number = seq_ease_number(vm, (uint64_t)ease);
-    if (number == SEQ_NO_INDEX)
-        return 0;
-    return seq_curve_value(&vm->motion, number, seq_part_clamp(progress));
 }

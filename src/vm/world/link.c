@@ -19,7 +19,7 @@ seq_status seq_link_built_ins(seq_vm *vm)
     for (uint32_t p = 0; p < SEQ_PROPERTY_COUNT; p++) {
         SEQ_TRY(pin_name(vm, seq_built_ins[p].name, &name));
         if (!seq_array_push(SEQ_MEMORY(vm), vm->properties,
-                            (seq_property_record){name, seq_built_ins[p].type}))
+                            (seq_property_record){.name = name, .type = seq_built_ins[p].type}))
             return SEQ_ERR_MEMORY;
         name_as(vm, name, SEQ_NS_PROPERTY, p + 1);
     }
@@ -29,11 +29,8 @@ seq_status seq_link_built_ins(seq_vm *vm)
     return SEQ_OK;
 }
 
-static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link)
+seq_status seq_property_make(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link)
 {
-    *link = seq_named(vm, SEQ_NS_PROPERTY, name) - 1;
-    if (*link != SEQ_NO_INDEX && vm->properties.at[*link].type == type)
-        return SEQ_OK;
     uint32_t parts = type == SEQ_TYPE_NUMBER     ? SEQ_X
                      : type == SEQ_TYPE_VEC2     ? SEQ_XY
                      : seq_type_slots(type) == 2 ? SEQ_XYZ
@@ -41,9 +38,17 @@ static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32
     if (!seq_array_reserve(SEQ_MEMORY(vm), vm->properties, 1U) ||
         !seq_column_add(&vm->motion, parts, type == SEQ_TYPE_COLOR, link))
         return SEQ_ERR_MEMORY;
-    vm->properties.at[vm->properties.count++] = (seq_property_record){name, type};
+    vm->properties.at[vm->properties.count++] = (seq_property_record){.name = name, .type = type};
     name_as(vm, name, SEQ_NS_PROPERTY, *link + 1);
     return SEQ_OK;
+}
+
+static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link)
+{
+    *link = seq_named(vm, SEQ_NS_PROPERTY, name) - 1;
+    return *link != SEQ_NO_INDEX && vm->properties.at[*link].type == type
+               ? SEQ_OK
+               : seq_property_make(vm, type, name, link);
 }
 
 /* `id` is what has that name already, or 0. */
