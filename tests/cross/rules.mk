@@ -99,7 +99,7 @@ WINE = LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPREFIX='$(abspath $(CROSS))/wine' wine
 # Wine's headers and import libraries stand in for Microsoft's.
 WINE_HEADERS := /usr/include/wine/wine
 MSVC_MODE := clang --target=x86_64-pc-windows-msvc -std=c11 -O1 -Wno-unknown-pragmas -D_UCRT \
-    -include tests/cross/wine_math.h -idirafter $(WINE_HEADERS)/msvcrt -idirafter $(WINE_HEADERS)/windows
+    -isystem tests/cross/wine -idirafter $(WINE_HEADERS)/msvcrt -idirafter $(WINE_HEADERS)/windows
 MSVC_LIBS := -fuse-ld=lld -nostdlib -Wl,-subsystem:console,-entry:mainCRTStartup \
     $(patsubst %,/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/lib%.a,ucrtbase kernel32 ntdll winecrt0)
 

@@ -90,6 +90,9 @@ SEQ_INLINE double seq_float_pair(const float *at)
 #undef SEQ_LANES
 #endif
 #undef SHUFFLE
+#elif defined(_M_X64)
+#define KERNEL_HAS_SSE2
+#include "motion/kernel/sse2.h"
 #endif
 /* clang-format on */
 
@@ -113,6 +116,10 @@ seq_kernel *seq_kernel_choose(bool portable, bool no_avx2)
 #ifdef KERNEL_HAS_VECTORS
     if (!portable)
         return wide_kernel4;
+#endif
+#ifdef KERNEL_HAS_SSE2
+    if (!portable)
+        return sse_kernel;
 #endif
     (void)portable;
     (void)no_avx2;

@@ -1,5 +1,5 @@
-/* Wine's headers stand in for Microsoft's. This makes up for what their <math.h> lacks. */
-#include <math.h>
+/* Wine's <math.h> stands in for Microsoft's. This adds what it lacks. */
+#include_next <math.h>
 
 #undef INFINITY
 #undef NAN
