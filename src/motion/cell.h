@@ -17,9 +17,13 @@ typedef float seq_four __attribute__((vector_size(16), aligned(4)));
 #else
 typedef float seq_four[4];
 #endif
+/* Microsoft's layout rules heed only this way of lowering an alignment. */
+#pragma pack(push, 4)
 typedef struct seq_cell {
     seq_four parts;
 } seq_cell;
+#pragma pack(pop)
+_Static_assert(_Alignof(seq_cell) == 4, "cells lie in stores and in the host's matrices");
 
 /* A set of parts is a set of bits, as in seq_parts. A rotation counts as all three. */
 enum { SEQ_XYZ = 7 };
