@@ -25,13 +25,13 @@ int main(void)
     seq_bind_fields(vm, box, &fields);
 
     /* These two start at once. */
-    seq_translate(vm, box, (seq_tween){.to = {4, 0, 0}, .ease = SEQ_OUT_BACK, .seconds = 1});
-    seq_rotate(vm, box, (seq_tween){.to = {0, 0, 90}, .relative = true, .speed = 180});
+    seq_translate2(vm, box, 4, 0, (seq_tween){.ease = SEQ_OUT_BACK, .seconds = 1});
+    seq_rotate2(vm, box, 90, (seq_tween){.relative = true, .speed = 180});
 
     /* These take turns on the main channel: a gap, a hop, and a fade with a callback. */
     seq_delay(vm, 1, &(seq_job_options){.turn = SEQ_IN_TURN});
     seq_shape hop = {.arc = {0, 2, 0}};
-    seq_translate(vm, box, (seq_tween){.seconds = 1, .shape = &hop, .turn = SEQ_IN_TURN});
+    seq_translate2(vm, box, 0, 0, (seq_tween){.seconds = 1, .shape = &hop, .turn = SEQ_IN_TURN});
     seq_tween fade = {.seconds = 0.3, .turn = SEQ_IN_TURN, .on_end = say_gone, .user = "the box"};
     seq_fade(vm, box, fade);
 

@@ -15,7 +15,7 @@ quietly make dist
 cd "$scratch"
 
 # The game's own flags must not change what the library computes.
-game_plays fetched -DGIT_URL="file://$scratch/repository" -DCMAKE_C_FLAGS=-ffast-math \
+game_plays fetched -DSEQ_URL="file://$scratch/repository" -DCMAKE_C_FLAGS=-ffast-math \
     -DCMAKE_CXX_FLAGS='-Wall -Wextra -Werror -fno-exceptions -fno-rtti'
 
 tar -xf repository/build/seq-*.tar.gz

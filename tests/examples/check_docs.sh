@@ -1,12 +1,12 @@
 #!/bin/sh
-# Checks that every code and output block of docs/embedding.md stands in a file of this folder,
+# Checks that every code and output block of docs/embedding.md stands in an example or its output,
 # indentation aside, and that libseq(3) has an entry for each function of seq.h and for no other.
 set -eu
 
 awk '
     { line = $0; sub(/^ +/, "", line) }
     FILENAME !~ /\.md$/ { examples = examples line "\n"; next }
-    /^```(c|cpp|seq|text)$/ { start = FNR; block = ""; next }
+    /^```(c|cmake|cpp|seq|text)$/ { start = FNR; block = ""; next }
     start && /^```$/ {
         blocks++
         if (!index(examples, block)) {
@@ -17,7 +17,8 @@ awk '
     }
     start { block = block line "\n" }
     END { exit failed || !blocks }
-' docs/examples/*.c docs/examples/*.cpp docs/examples/*.seq docs/examples/*.txt docs/embedding.md
+' docs/examples/*.c docs/examples/*.cpp docs/examples/*.seq tests/examples/*.txt \
+    tests/package/game/CMakeLists.txt docs/embedding.md
 
 # Prototypes are compared whole, as "type name(parameters)" without spaces.
 prototypes() {

@@ -1,11 +1,11 @@
 #!/bin/sh
 # Plays the card table on the X display that it is given, presses its keys, edits its script, and
 # looks for the colours that each step must bring. The screenshots stay in FOLDER.
-#     xvfb-run docs/examples/check_cards.sh PROGRAM FOLDER
+#     xvfb-run tests/examples/check_cards.sh PROGRAM FOLDER
 set -eu
 folder=$2
 script=$folder/cards.seq
-original=$(dirname "$0")/cards.seq
+original=docs/examples/cards.seq
 mkdir -p "$folder"
 cp "$original" "$script"
 SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "$1" "$script" 2> "$folder/messages.txt" &
