@@ -38,18 +38,18 @@ SEQ_INLINE bool seq_float_mode_is_default(void)
 }
 
 /* Call it on getting control from the host. Calling it twice does no harm. */
-SEQ_INLINE void seq_float_mode_reset(seq_float_mode *host)
+SEQ_INLINE void seq_float_mode_reset(seq_float_mode *saved)
 {
     if (SEQ_UNLIKELY(!seq_float_mode_is_default()))
-        *host = seq_float_mode_exchange((seq_float_mode){0});
+        *saved = seq_float_mode_exchange((seq_float_mode){0});
 }
 
 /* Call it before handing control to the host. */
-SEQ_INLINE void seq_float_mode_restore(seq_float_mode *host)
+SEQ_INLINE void seq_float_mode_restore(seq_float_mode *saved)
 {
-    if (SEQ_UNLIKELY(host->bits)) {
-        seq_float_mode_exchange(*host);
-        host->bits = 0;
+    if (SEQ_UNLIKELY(saved->bits)) {
+        seq_float_mode_exchange(*saved);
+        saved->bits = 0;
     }
 }
 

@@ -203,7 +203,7 @@ START_TEST(a_vm_without_a_script_makes_properties)
 {
     seq_vm *vm = host_open(NULL, NULL);
     seq_object earlier = seq_object_create(vm, "earlier");
-    seq_translate(vm, earlier, (seq_tween){.to = {4}, .seconds = 1});
+    seq_translate(vm, earlier, (seq_tween){.to = {4, 0, 0}, .seconds = 1});
     seq_property score = seq_property_create(vm, "score", seq_number(123456789));
     seq_property size = seq_property_create(vm, "size", seq_vector2(1, 2));
     seq_property title = seq_property_create(vm, "title", seq_string("none"));
@@ -213,7 +213,7 @@ START_TEST(a_vm_without_a_script_makes_properties)
     ck_assert_str_eq(seq_get(vm, later, title).as.string, "none");
     float field[2];
     assert_ok(seq_bind_floats(vm, later, size, field));
-    ck_assert(seq_animate(vm, later, size, &(seq_tween){.to = {3, 4}, .seconds = 1}).id);
+    ck_assert(seq_animate(vm, later, size, &(seq_tween){.to = {3, 4, 0}, .seconds = 1}).id);
     seq_step(vm, 0.5);
     ck_assert(field[0] == 2 && field[1] == 3);
     assert_at(earlier, 2, 0, 0);

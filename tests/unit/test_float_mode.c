@@ -106,7 +106,7 @@ static void look(void *user, seq_vm *vm, seq_call *call)
     (void)user;
     absorb(double, call->elapsed);
     seq_float_mode_exchange(hosts_mode = later_mode);
-    seq_tween nudge = {.to = {0.1F}, .relative = true, .speed = 0.7, .on_end = hear_end};
+    seq_tween nudge = {.to = {0.1F, 0, 0}, .relative = true, .speed = 0.7, .on_end = hear_end};
     seq_translate(vm, seq_find(vm, "dot"), nudge);
     absorb(seq_vec3, seq_position(vm, seq_find(vm, "ship")));
 }
