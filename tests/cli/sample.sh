@@ -43,6 +43,11 @@ test_numbers_are_the_shortest_that_read_back() {
     local pair
     for pair in 0.1=0.1 1/3=0.33333334 -2/3=-0.6666667 100=100 9999999=9999999 16777217=16777216 \
         1.0000001=1.0000001 0.00001234=0.00001234 1e-7=1e-07 3e38=3e+38 -0=0; do
+        given 'object o' "sequence main { o.position.x = ${pair%=*} }"
+        ok sample a.seq --at 0 --watch o.position.x
+        equal "$(tail -n 1 out)" "0,${pair#*=}"
+    done
+    for pair in 0.1=0.1 1/3=0.3333333333333333 -16777217=-16777217 0.1+0.2=0.30000000000000004; do
         given 'property n = 1' 'object o' "sequence main { o.n = ${pair%=*} }"
         ok sample a.seq --at 0
         equal "$(tail -n 1 out)" "0,${pair#*=}"
@@ -69,4 +74,17 @@ test_an_error_is_told_once_and_the_rows_go_on() {
     exits 1 sample a.seq --fps 1
     equal "$(grep -c error: err)" 1
     equal "$(xargs < out)" 'time,o.opacity 0,1 1,0'
+}
+
+test_a_var_can_be_watched() {
+    given 'var score = 123456789; var aim = (1, 2); var name = "a,b"' \
+        'sequence main { delay 1; score += 1.25; aim.y = 5 }'
+    ok sample a.seq --at 0,1 --watch score,aim.y,name,aim
+    out_is <<'END'
+time,score,aim.y,name,aim.x,aim.y
+0,123456789,2,"a,b",1,2
+1,123456790.25,5,"a,b",1,5
+END
+    refuses "did you mean 'score'" sample a.seq --watch scroe
+    refuses "aim has no part 'z'" sample a.seq --watch aim.z
 }

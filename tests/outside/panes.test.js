@@ -123,6 +123,16 @@ async function compareSource(rows, isAfterInstant, what) {
   if (!isAfterInstant) assert.deepEqual(extra, [], what);
 }
 
+async function compareVariables(args, at, what) {
+  for (const [name, value] of (await texts("#variables [data-variable]")).map((row) =>
+    row.split("\n"),
+  )) {
+    if (Number.isNaN(Number(value))) continue;
+    const expected = sample(...args, "--at", at, "--watch", name)[0](name);
+    assertNear([Number(value)], [expected], 0.002 + Math.abs(expected) / 1000, `${name} ${what}`);
+  }
+}
+
 async function compareLog({ marks }, at, what) {
   const shown = (await texts("#log .value")).filter(
     (row) => !/^(enter|request|release|expire) /.test(row),
@@ -158,6 +168,7 @@ for (const path of [...examples, testCase("motion"), testCase("clocks")]) {
         instants.some((time) => time <= at && at - time < 0.02),
         what,
       );
+      await compareVariables(args, at, what);
       await compareLog(timeline, at, what);
       for (const names of [
         objects,
@@ -197,4 +208,16 @@ test("--only narrows the timeline, and no other pane", async () => {
   await drawn();
   assert.match(await text("#values"), /Destroyed at 1 s/);
   assert.equal(await text("#faults"), "1 error");
+});
+
+test("variables and large numbers show in full", async () => {
+  const script = `property score = 0; object a; var n = 123456789; var word = "one"; var who = nobody
+    sequence main { delay 1; n += 1; word = "two"; who = a; a.score = n; delay 1 }`;
+  writeFileSync(scratch("vars.seq"), script);
+  await open([scratch("vars.seq")]);
+  await seek(0.999);
+  assert.deepEqual(await texts("#variables .value"), ["123456789", "one", "nobody"]);
+  await seek(1);
+  assert.deepEqual(await texts("#variables .value"), ["123456790", "two", "a"]);
+  assert.deepEqual(await valueOf("score"), [123456790]);
 });

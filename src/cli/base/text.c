@@ -96,6 +96,19 @@ numeral float_text(float value)
     return result;
 }
 
+numeral double_text(double value)
+{
+    if (fabs(value) < 1e15 && value == floor(value))
+        return decimal_text(value < 0, (uint64_t)fabs(value), 0);
+    numeral result;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(result.text, sizeof result.text, "%.*g", digits, value);
+        if (strtod(result.text, NULL) == value)
+            break;
+    }
+    return result;
+}
+
 numeral count_text(size_t count)
 {
     numeral plain = whole_text(count);

@@ -19,6 +19,8 @@ numeral rounded_seconds_text(seq_time time, int decimals);
 numeral fixed_seconds_text(seq_time time, int decimals);
 /* The fewest digits that read back as the same float. */
 numeral float_text(float value);
+/* Likewise for a double. */
+numeral double_text(double value);
 numeral whole_text(uint64_t number);
 /* 100,000 */
 numeral count_text(size_t count);

@@ -97,9 +97,8 @@ static char *remark_of(const snapshot_row *row)
 static char *what_text(const cli_run *run, const snapshot_row *row)
 {
     const seq_activity *activity = row->first;
-    const char *name = activity->what == SEQ_WHAT_TWEEN
-                           ? seq_property_name(run->vm, activity->property)
-                           : activity->name;
+    const char *name =
+        activity->what == SEQ_WHAT_TWEEN ? run_changed_name(run, activity) : activity->name;
     bool is_detail = activity->what >= SEQ_WHAT_HANDLER; /* of the brain or pool above */
     return made_safe(formatted("%s%s%s%s%s%s%s", is_detail ? "  " : "", what_word(activity->what),
                                *name ? " " : "", name, *activity->state ? "." : "", activity->state,

@@ -11,10 +11,10 @@
 /* Stands for OBJECT.quaternion, which is no property of the script's. */
 static const run_property quaternion = {.id = SEQ_NO_PROPERTY, .name = "quaternion"};
 
-/* The columns for one property of one object, both by their numbers in a run. */
+/* The columns for one property of one object, both by their numbers in a run, or for a `var`. */
 typedef struct watch {
-    uint32_t object;
-    uint32_t property; /* past the last for the quaternion */
+    uint32_t object;   /* NO_OBJECT for a `var` */
+    uint32_t property; /* past the last for the quaternion; or the number of the `var` */
     char part;         /* 'x', or 0 for all */
 } watch;
 
@@ -32,8 +32,11 @@ static const run_property *property_of(const cli_run *run, uint32_t number)
     return number < run->properties.count ? &run->properties.at[number] : &quaternion;
 }
 
-static const char *parts_of(const run_property *property)
+static const char *parts_of(const cli_run *run, const watch *column)
 {
+    if (column->object == NO_OBJECT)
+        return type_parts(run->variables.at[column->property].type);
+    const run_property *property = property_of(run, column->property);
     return property == &quaternion ? "xyzw" : type_parts(property->type);
 }
 
@@ -50,6 +53,9 @@ static void watch_changes(const cli_run *run, watch_array *watches)
             if (run_changed(&run->properties.at[changing.at[i]], object))
                 array_push(*watches, (watch){object, changing.at[i], 0});
     free(changing.at);
+    for (uint32_t i = 0; i < run->variables.count; i++)
+        if (run->variables.at[i].is_tweened)
+            array_push(*watches, (watch){NO_OBJECT, i, 0});
 }
 
 /* Adds `column` for the object of that name, or for each member of the array. */
@@ -75,25 +81,50 @@ static exit_status watch_objects(const cli_run *run, const char *name, watch col
     return fail_guessing(&near, "--watch: no object is named '%s'", name);
 }
 
-/* `path` is OBJECT.PROPERTY or OBJECT.PROPERTY.PART, and is cut apart. */
+/* `part` may be NULL. */
+static exit_status choose_part(const cli_run *run, watch *column, const char *name,
+                               const char *part)
+{
+    if (part && (strlen(part) != 1 || !strchr(parts_of(run, column), *part)))
+        return fail(STATUS_USAGE, "--watch: %s has no part '%s'", name, part);
+    column->part = *(part ? part : "");
+    return STATUS_OK;
+}
+
+/* `path` is PROPERTY or PROPERTY.PART, and is cut apart. */
+static exit_status watch_property(const cli_run *run, const char *object, char *path,
+                                  watch_array *watches)
+{
+    seq_guess near = {.typed = text_cut(&path, '.')};
+    for (watch column = {0}; column.property <= run->properties.count; column.property++) {
+        const char *name = property_of(run, column.property)->name;
+        seq_guess_try(&near, name);
+        if (strcmp(name, near.typed) != 0)
+            continue;
+        exit_status status = choose_part(run, &column, name, path);
+        return status == STATUS_OK ? watch_objects(run, object, column, watches) : status;
+    }
+    return fail_guessing(&near, "--watch: no property is named '%s'", near.typed);
+}
+
+/* `path` is OBJECT.PROPERTY or VAR, perhaps with .PART, and is cut apart. */
 static exit_status watch_path(const cli_run *run, char *path, watch_array *watches)
 {
-    const char *object = text_cut(&path, '.');
-    const char *name = text_cut(&path, '.');
-    if (!name)
-        return fail(STATUS_USAGE, "--watch: '%s' is not OBJECT.PROPERTY, such as hero.position",
-                    object);
-    seq_guess near = {.typed = name};
-    for (uint32_t i = 0; i <= run->properties.count; i++) {
-        const run_property *property = property_of(run, i);
-        seq_guess_try(&near, property->name);
-        if (strcmp(property->name, name) != 0)
+    seq_guess near = {.typed = text_cut(&path, '.')};
+    for (watch column = {.object = NO_OBJECT}; column.property < run->variables.count;
+         column.property++) {
+        const char *name = run->variables.at[column.property].name;
+        seq_guess_try(&near, name);
+        if (strcmp(name, near.typed) != 0)
             continue;
-        if (path && (strlen(path) != 1 || !strchr(parts_of(property), *path)))
-            return fail(STATUS_USAGE, "--watch: %s has no part '%s'", name, path);
-        return watch_objects(run, object, (watch){0, i, *(path ? path : "")}, watches);
+        exit_status status = choose_part(run, &column, name, path);
+        array_push(*watches, column);
+        return status;
     }
-    return fail_guessing(&near, "--watch: no property is named '%s'", name);
+    if (path)
+        return watch_property(run, near.typed, path, watches);
+    return fail_guessing(
+        &near, "--watch: '%s' is not OBJECT.PROPERTY, such as hero.position, or a var", near.typed);
 }
 
 static exit_status watch_named(const cli_run *run, watch_array *watches)
@@ -139,12 +170,14 @@ static void write_header(FILE *file, const cli_run *run, const watch_array *watc
     for (size_t i = 0; i < watches->count; i++) {
         const watch *column = &watches->at[i];
         const char *object = run_object_name(run, column->object);
-        const run_property *property = property_of(run, column->property);
-        if (!*parts_of(property))
-            fprintf(file, ",%s.%s", object, property->name);
-        for (const char *part = parts_of(property); *part; part++)
+        const char *dot = *object ? "." : "";
+        const char *name = *object ? property_of(run, column->property)->name
+                                   : run->variables.at[column->property].name;
+        if (!*parts_of(run, column))
+            fprintf(file, ",%s%s%s", object, dot, name);
+        for (const char *part = parts_of(run, column); *part; part++)
             if (!column->part || column->part == *part)
-                fprintf(file, ",%s.%s.%c", object, property->name, *part);
+                fprintf(file, ",%s%s%s.%c", object, dot, name, *part);
     }
     fputc('\n', file);
 }
@@ -173,33 +206,44 @@ static void write_text_cell(FILE *file, const seq_vm *vm, seq_value value)
     free(text);
 }
 
-static seq_vec4 read_parts(seq_vm *vm, seq_object object, const run_property *property)
+static seq_value read_value(const cli_run *run, const watch *column)
 {
-    if (property == &quaternion)
-        return seq_quaternion(vm, object);
-    seq_vec3 vector = seq_get(vm, object, property->id).as.vector;
+    if (column->object == NO_OBJECT)
+        return seq_variable_get(run->vm, run->variables.at[column->property].id);
+    return seq_get(run->vm, run->objects.at[column->object].id,
+                   property_of(run, column->property)->id);
+}
+
+static seq_vec4 read_parts(const cli_run *run, const watch *column)
+{
+    if (column->object != NO_OBJECT && property_of(run, column->property) == &quaternion)
+        return seq_quaternion(run->vm, run->objects.at[column->object].id);
+    seq_vec3 vector = read_value(run, column).as.vector;
     return (seq_vec4){vector.x, vector.y, vector.z, 0};
 }
 
 static void write_cells(FILE *file, const cli_run *run, const watch *column)
 {
-    seq_object object = run->objects.at[column->object].id;
-    const run_property *property = property_of(run, column->property);
-    const char *parts = parts_of(property);
-    bool is_alive = seq_alive(run->vm, object);
+    const char *parts = parts_of(run, column);
+    bool is_variable = column->object == NO_OBJECT;
+    bool exists = is_variable || seq_alive(run->vm, run->objects.at[column->object].id);
     if (*parts) {
-        seq_vec4 value = is_alive ? read_parts(run->vm, object, property) : (seq_vec4){0};
+        seq_vec4 value = exists ? read_parts(run, column) : (seq_vec4){0};
         const float numbers[] = {value.x, value.y, value.z, value.w};
         for (size_t i = 0; i < COUNT_OF(numbers) && parts[i]; i++)
             if (!column->part || column->part == parts[i])
-                write_cell(file, is_alive ? float_text(numbers[i]).text : "");
-    } else if (!is_alive) {
-        write_cell(file, "");
-    } else if (property->type == SEQ_TYPE_NUMBER) {
-        write_cell(file, float_text((float)seq_get(run->vm, object, property->id).as.number).text);
-    } else {
-        write_text_cell(file, run->vm, seq_get(run->vm, object, property->id));
+                write_cell(file, exists ? float_text(numbers[i]).text : "");
+        return;
     }
+    seq_value value = exists ? read_value(run, column) : (seq_value){0};
+    if (!exists)
+        write_cell(file, "");
+    else if (value.type != SEQ_TYPE_NUMBER)
+        write_text_cell(file, run->vm, value);
+    else if (!is_variable && column->property == SEQ_OPACITY)
+        write_cell(file, float_text((float)value.as.number).text);
+    else
+        write_cell(file, double_text(value.as.number).text);
 }
 
 static void write_row(FILE *file, cli_run *run, const watch_array *watches, seq_time time)

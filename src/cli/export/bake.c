@@ -9,6 +9,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LONGEST_BAKE (SEQ_SECOND * 24 * 60 * 60)
 #define FRAME (SEQ_SECOND / 240)
@@ -19,6 +20,7 @@
  * still opens. */
 #define FINE_SECONDS 2000
 #define MOST_COARSENESS 20
+#define LONGEST_TEXT 2000 /* bytes */
 
 typedef struct target_reader {
     size_t column_index;
@@ -40,6 +42,23 @@ typedef struct motion_sampler {
     float fastest_spin;
 } motion_sampler;
 
+track_key value_key(const cli_run *run, name_table *texts, seq_value value, seq_time time)
+{
+    if (value.type == SEQ_TYPE_NUMBER) {
+        float rounded = (float)fmax(fmin(value.as.number, FLT_MAX), -FLT_MAX);
+        bool has_rest = fabs(value.as.number) < FLT_MAX;
+        return (track_key){time, {rounded, has_rest ? (float)(value.as.number - rounded) : 0}};
+    }
+    if (value.type == SEQ_TYPE_OBJECT)
+        return (track_key){time, {(float)(run_object_number(run, value.as.object) + 1)}};
+    if (holds_numbers(value.type))
+        return (track_key){time, {value.as.vector.x, value.as.vector.y, value.as.vector.z}};
+    char text[LONGEST_TEXT + sizeof "..."];
+    if (seq_value_text(run->vm, value, text, sizeof text) >= sizeof text)
+        memcpy(text + LONGEST_TEXT, "...", sizeof "...");
+    return (track_key){time, {(float)names_add(texts, text)}};
+}
+
 static track_key read_value(motion_bake *bake, motion_target target, seq_time time)
 {
     seq_vm *vm = bake->run.vm;
@@ -49,19 +68,7 @@ static track_key read_value(motion_bake *bake, motion_target target, seq_time ti
         seq_vec4 turn = seq_quaternion(vm, object);
         return (track_key){time, {turn.x, turn.y, turn.z, turn.w}};
     }
-    seq_value value = seq_get(vm, object, property->id);
-    if (property->type == SEQ_TYPE_NUMBER) {
-        float rounded = (float)fmax(fmin(value.as.number, FLT_MAX), -FLT_MAX);
-        return (track_key){time, {rounded, (float)fmod(value.as.number - rounded, FLT_MAX)}};
-    }
-    if (property->type == SEQ_TYPE_OBJECT)
-        return (track_key){time, {(float)(run_object_number(&bake->run, value.as.object) + 1)}};
-    if (holds_numbers(property->type))
-        return (track_key){time, {value.as.vector.x, value.as.vector.y, value.as.vector.z}};
-    char *text = value_text(vm, value);
-    track_key numbered = {time, {(float)names_add(&bake->texts, text)}};
-    free(text);
-    return numbered;
+    return value_key(&bake->run, &bake->texts, seq_get(vm, object, property->id), time);
 }
 
 /* A fast turn in one whole frame alone may be a jump, so it takes two to count. */

@@ -5,9 +5,8 @@
 #include "cli/export/survey.h"
 #include "cli/export/track.h"
 
-/* It must stay at one address. A rotation is a quaternion. A number is the sum of two parts, since
- * it may have more digits than a float. An object is its number plus 1, or 0 for `nobody`, and any
- * other value is its text's number in `texts`. */
+/* It must stay at one address. A rotation is a quaternion, and other values are as value_key says.
+ */
 typedef struct motion_bake {
     cli_run run;
     const motion_survey *survey;
@@ -30,5 +29,9 @@ void bake_free(motion_bake *bake);
 
 /* There is at least one key, and the first is at time 0. */
 key_array bake_keys(const motion_bake *bake, motion_target target);
+
+/* A number is the sum of two parts, since it may have more digits than a float. An object is its
+ * number plus 1, or 0 for `nobody`. What holds no numbers is the number of its text in `texts`. */
+track_key value_key(const cli_run *run, name_table *texts, seq_value value, seq_time time);
 
 #endif

@@ -36,13 +36,13 @@ exit_status film_free(cli_film *film)
     return history_free(&film->history);
 }
 
-int film_parts(const run_property *property)
+int film_parts(seq_property property, seq_type type)
 {
-    if (property->id == SEQ_ROTATION)
+    if (property == SEQ_ROTATION)
         return 4;
-    if (property->type == SEQ_TYPE_NUMBER)
+    if (type == SEQ_TYPE_NUMBER)
         return 2;
-    const char *parts = type_parts(property->type);
+    const char *parts = type_parts(type);
     return *parts ? (int)strlen(parts) : 1;
 }
 
@@ -140,6 +140,7 @@ static void pack_lives(page_packer *packer, const cli_run *run)
 
 static void pack_property(page_packer *packer, const motion_bake *bake, uint32_t property)
 {
+    const run_property *about = &bake->run.properties.at[property];
     size_t objects = bake->run.objects.count;
     size_t keys = 0;
     for (uint32_t object = 0; object < objects; object++)
@@ -147,7 +148,7 @@ static void pack_property(page_packer *packer, const motion_bake *bake, uint32_t
     pack_count(packer, keys);
     for (uint32_t object = 0; object < objects; object++)
         pack_keys(packer, bake_keys(bake, (motion_target){object, property}),
-                  film_parts(&bake->run.properties.at[property]));
+                  film_parts(about->id, about->type));
 }
 
 static void pack_weights(page_packer *packer, const pool_log *log)
@@ -159,6 +160,16 @@ static void pack_weights(page_packer *packer, const pool_log *log)
     for (size_t i = 0; i < log->weights.count; i++) {
         const value_track *track = &log->weights.at[i].track;
         pack_keys(packer, (key_array){track->keys.at, track->keys.count}, 1);
+    }
+}
+
+static void pack_variables(page_packer *packer, const run_history *history)
+{
+    for (size_t i = 0; i < history->variables.keys.count; i++) {
+        const variable_keys *keys = &history->variables.keys.at[i];
+        pack_count(packer, keys->count);
+        pack_keys(packer, (key_array){keys->at, keys->count},
+                  film_parts(SEQ_NO_PROPERTY, history->recording.run.variables.at[i].type));
     }
 }
 
@@ -182,5 +193,6 @@ void film_write_packed(FILE *file, const cli_film *film)
         pack_property(&packer, &film->bake, property);
     }
     pack_weights(&packer, &film->history.pools);
+    pack_variables(&packer, &film->history);
     pack_finish(&packer);
 }

@@ -25,7 +25,7 @@ exit_status film_free(cli_film *film);
 void film_write_header(FILE *file, const cli_film *film);
 void film_write_packed(FILE *file, const cli_film *film);
 
-/* How many floats of a property's keys count. */
-int film_parts(const run_property *property);
+/* How many floats of the keys count, for a property or, with SEQ_NO_PROPERTY, a variable. */
+int film_parts(seq_property property, seq_type type);
 
 #endif

@@ -134,11 +134,11 @@ static json_t *rows_json(const cli_chart *chart)
     return rows;
 }
 
-static const char *type_word(const run_property *property)
+static const char *type_word(seq_property property, seq_type type)
 {
-    if (property->id == SEQ_ROTATION)
+    if (property == SEQ_ROTATION)
         return "rotation";
-    switch (property->type) {
+    switch (type) {
     case SEQ_TYPE_NUMBER:
         return "number";
     case SEQ_TYPE_VEC2:
@@ -151,6 +151,23 @@ static const char *type_word(const run_property *property)
     default:
         return "text";
     }
+}
+
+static json_t *value_json(const char *name, seq_property property, seq_type type)
+{
+    return json_made("{s:o, s:s, s:i}", "name", json_safe(name), "type", type_word(property, type),
+                     "parts", film_parts(property, type));
+}
+
+static void put_variables(json_t *header, const run_history *history)
+{
+    const cli_run *run = &history->recording.run;
+    json_t *variables = json_made("[]");
+    for (size_t i = 0; i < run->variables.count; i++)
+        json_push(variables, value_json(run->variables.at[i].name, SEQ_NO_PROPERTY,
+                                        run->variables.at[i].type));
+    json_put(header, "variables", variables);
+    json_put(header, "variableTexts", names_json(&history->variables.texts));
 }
 
 static json_t *pool_state_json(const pool_log *log, pool_state of)
@@ -189,9 +206,7 @@ static void put_stage(json_t *header, const cli_film *film)
         json_push(objects, json_safe(run->objects.at[i].name));
     for (size_t i = 0; i < run->properties.count; i++) {
         const run_property *property = &run->properties.at[i];
-        json_push(properties,
-                  json_made("{s:o, s:s, s:i}", "name", json_safe(property->name), "type",
-                            type_word(property), "parts", film_parts(property)));
+        json_push(properties, value_json(property->name, property->id, property->type));
     }
     for (size_t i = 0; i < film->images.count; i++)
         json_push(images, json_made("{s:I, s:s}", "text", (json_int_t)film->images.at[i].name,
@@ -225,6 +240,7 @@ void film_write_header(FILE *file, const cli_film *film)
     json_put(header, "rowsLeftOut", json_integer((json_int_t)film->chart.rows_left_out));
     put_script(header, recording);
     put_stage(header, film);
+    put_variables(header, &film->history);
     put_pools(header, &film->history.pools);
     json_write(file, header);
 }

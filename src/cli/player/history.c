@@ -10,8 +10,9 @@
  * granted at the start, and as many again in even shares over the length of the run. */
 #define LOOK_BUDGET 1000000.0
 #define OBJECTS_A_UNIT 16.0
-/* The end of a crossfade is no instant, so while one goes on the looks come this often. */
-#define FADE_FRAME (SEQ_SECOND / 240)
+/* While a crossfade goes on, whose end is no instant, or a variable is tweened, the looks come this
+ * often. */
+#define LOOK_FRAME (SEQ_SECOND / 240)
 
 typedef struct followed_activity {
     open_meter meter;
@@ -54,8 +55,10 @@ static double look(run_history *history, seq_time time)
     cli_run *run = &history->recording.run;
     run_advance(run, time);
     run_list_activities(run, &history->activities);
+    history->is_tweening = false;
     for (size_t i = 0; i < history->activities.count; i++) {
         const seq_activity *seen = &history->activities.at[i];
+        history->is_tweening |= is_action(seen->what) && !seen->object.id;
         if (has_meter(seen))
             meter_read(&history->meters, &followed_at(history, seen->id)->meter,
                        (meter_reading){.time = time,
@@ -64,7 +67,9 @@ static double look(run_history *history, seq_time time)
                                        .is_replaced = seen->outcome == SEQ_REPLACED});
     }
     pools_look(&history->pools, &history->meters, run, &history->activities);
-    return 1 + (double)history->activities.count + (double)run->objects.count / OBJECTS_A_UNIT;
+    variables_look(&history->variables, run);
+    return 1 + (double)(history->activities.count + run->variables.count) +
+           (double)run->objects.count / OBJECTS_A_UNIT;
 }
 
 static void look_throughout(run_history *history)
@@ -75,10 +80,10 @@ static void look_throughout(run_history *history)
     bool was_instant = true;
     for (seq_time now = 0; now < goal;) {
         seq_time next = earlier(run_next_instant(run), goal);
-        bool may_fade =
-            history->pools.is_fading || (was_instant && history->pools.weights.count > 0);
-        was_instant = !may_fade || next <= now + FADE_FRAME;
-        next = was_instant ? next : now + FADE_FRAME;
+        bool needs_frames = history->is_tweening || history->pools.is_fading ||
+                            (was_instant && history->pools.weights.count > 0);
+        was_instant = !needs_frames || next <= now + LOOK_FRAME;
+        next = was_instant ? next : now + LOOK_FRAME;
         double share = spent / LOOK_BUDGET - 1; /* of the run, that must have passed by the next */
         if (share * (double)goal > (double)next) {
             next = share < 1 ? (seq_time)(share * (double)goal) : goal;
@@ -113,6 +118,7 @@ exit_status history_free(run_history *history)
 {
     free(history->meters.readings.at);
     free(history->span_meters.at);
+    variables_free(&history->variables);
     pools_free(&history->pools);
     return recording_free(&history->recording);
 }

@@ -1,9 +1,10 @@
 /* A full recording of a run, with what only a list of the VM's activities tells: how far each span
- * has come, and the weights and requests of pools. */
+ * has come, the weights and requests of pools, and the values of variables. */
 #ifndef CLI_PLAYER_HISTORY_H
 #define CLI_PLAYER_HISTORY_H
 
 #include "cli/player/pools.h"
+#include "cli/player/variables.h"
 #include "cli/timeline/recording.h"
 
 /* It must stay at one address. */
@@ -12,12 +13,14 @@ typedef struct run_history {
     meter_log meters;
     number_array span_meters; /* by span; 0 if it has none */
     pool_log pools;
+    variable_log variables;
     bool is_sampled; /* so much ran at once that some instants were not looked at */
 
     /* For history.c alone. */
     recording_follower follower;
     ARRAY(struct followed_activity) followed; /* by activity id */
     activity_array activities;
+    bool is_tweening; /* the last look saw an action on a variable */
 } run_history;
 
 /* Plays the script. If that fails it says why, and there is nothing to free. */

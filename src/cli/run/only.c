@@ -20,7 +20,7 @@ static bool is_state(const char *wanted, const char *machine, const char *state)
 static bool can_be_picked(seq_kind kind)
 {
     return kind == SEQ_KIND_OBJECT || kind == SEQ_KIND_CHANNEL || kind == SEQ_KIND_EVENT ||
-           (kind >= SEQ_KIND_FUNCTION && kind <= SEQ_KIND_STATE);
+           kind == SEQ_KIND_VAR || (kind >= SEQ_KIND_FUNCTION && kind <= SEQ_KIND_STATE);
 }
 
 static exit_status check_name(const cli_run *run, const char *wanted)

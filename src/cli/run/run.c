@@ -52,6 +52,10 @@ static void list_declarations(cli_run *run)
             add_object(run, seq_find(run->vm, item.name), item.name, item.name);
         } else if (item.kind == SEQ_KIND_PROPERTY) {
             add_property(run, item.name, item.type);
+        } else if (item.kind == SEQ_KIND_VAR && !*item.owner) {
+            names_add(&run->variable_numbers, item.name);
+            array_push(run->variables, (run_variable){seq_name_find(run->vm, item.name), item.name,
+                                                      item.type, false});
         }
     }
 }
@@ -70,6 +74,11 @@ const char *run_object_name(const cli_run *run, uint32_t object)
 uint32_t run_property_number(const cli_run *run, seq_property id)
 {
     return id < SEQ_PROPERTY_COUNT ? id : names_find_key(&run->property_numbers, &id, sizeof id);
+}
+
+const char *run_changed_name(const cli_run *run, const seq_activity *activity)
+{
+    return *activity->name ? activity->name : seq_property_name(run->vm, activity->property);
 }
 
 void run_list_activities(const cli_run *run, activity_array *list)
@@ -95,6 +104,11 @@ static void show_progress(const cli_run *run)
 
 static void note_change(cli_run *run, const seq_activity *activity)
 {
+    name_id variable = *activity->name ? names_find_key(&run->variable_numbers, activity->name,
+                                                        strlen(activity->name))
+                                       : NO_NAME;
+    if (variable != NO_NAME)
+        run->variables.at[variable].is_tweened |= is_action(activity->what);
     uint32_t object = run_object_number(run, activity->object);
     uint32_t number = run_property_number(run, activity->property);
     if (object == NO_OBJECT || number >= run->properties.count)
@@ -198,6 +212,8 @@ exit_status run_stop(cli_run *run)
     free(run->objects.at);
     free(run->properties.at);
     free(run->object_numbers.at);
+    free(run->variables.at);
+    names_free(&run->variable_numbers);
     names_free(&run->property_numbers);
     return run->failed ? STATUS_FAILED : STATUS_OK;
 }

@@ -27,6 +27,13 @@ typedef struct run_property {
     ARRAY(bool) changed; /* by object number, up to the last on which it has changed */
 } run_property;
 
+typedef struct run_variable {
+    seq_name id;
+    const char *name;
+    seq_type type;
+    bool is_tweened; /* an action has begun on it so far */
+} run_variable;
+
 typedef ARRAY(seq_activity) activity_array;
 
 typedef struct cli_run cli_run;
@@ -48,6 +55,7 @@ struct cli_run {
     seq_vm *vm;
     ARRAY(run_object) objects;      /* as declared; an object's index here is its number */
     ARRAY(run_property) properties; /* the built-in ones by their ids, then the script's */
+    ARRAY(run_variable) variables;  /* the top-level ones */
     seq_time end;                   /* set by run_play, like the next */
     end_reason reason;
     bool failed; /* it has had a run-time error or a failed expect */
@@ -57,6 +65,7 @@ struct cli_run {
     ARRAY(char *) name_blocks;
     number_array object_numbers; /* by seq_object_index */
     name_table property_numbers; /* keyed by id */
+    name_table variable_numbers;
     answer_table answers;
     size_t next_timed;
     uint64_t traces;
@@ -83,6 +92,8 @@ uint32_t run_object_number(const cli_run *run, seq_object object);
 const char *run_object_name(const cli_run *run, uint32_t object);
 /* Its index in `properties`, or NO_NAME if it is not there. */
 uint32_t run_property_number(const cli_run *run, seq_property id);
+/* What an action or assignment changes: the name of a property or a `var`. */
+const char *run_changed_name(const cli_run *run, const seq_activity *activity);
 /* Replaces the list's items with what the VM is doing now. They last until it is stepped. */
 void run_list_activities(const cli_run *run, activity_array *list);
 /* Whether an action or an assignment has touched it so far. */

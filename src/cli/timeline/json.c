@@ -42,7 +42,7 @@ static const char *quoted_object(json_timeline *json, uint32_t object)
 static const char *quoted_title(json_timeline *json, const cli_span *span)
 {
     const cli_origin *origin = &json->recording->origins.at[span->origin];
-    if (is_action(origin->what))
+    if (is_action(origin->what) && span->object != NO_OBJECT)
         return quoted_object(json, span->object);
     if (origin->what != SEQ_WHAT_STATE)
         return quoted_name(json, origin->what == SEQ_WHAT_BLOCK ? 0 : origin->name);

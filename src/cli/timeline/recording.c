@@ -47,8 +47,7 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
         .column = activity->place.column,
     };
     if (is_action(activity->what) || activity->what == SEQ_WHAT_ASSIGN)
-        key.property =
-            add_name(recording, seq_property_name(recording->run.vm, activity->property));
+        key.property = add_name(recording, run_changed_name(&recording->run, activity));
     if (is_action(activity->what)) {
         key.ease = activity->ease;
         key.yoyo = activity->yoyo;

@@ -52,6 +52,8 @@ import { Meters, Tracks, Unpacker } from "./tracks.js";
  * @property {string[]} files
  * @property {string[]} objects
  * @property {Property[]} properties
+ * @property {Property[]} variables
+ * @property {string[]} variableTexts
  * @property {{name: string, heights: number[]}[]} eases
  * @property {Origin[]} origins
  * @property {RowLabels[]} rows
@@ -99,7 +101,7 @@ export const EMPTY_HEADER = {
   title: "", seed: "0", end: 0, frame: SECOND / 60, reason: "finished", tolerance: 0,
   sampled: false, assignmentsUntil: null, fullAt: null, screen: null, images: [], names: [],
   texts: [], outcomes: [], files: [], objects: [], properties: [], eases: [], origins: [], rows: [],
-  rowsLeftOut: 0, weights: [], requests: [],
+  rowsLeftOut: 0, weights: [], requests: [], variables: [], variableTexts: [],
 };
 
 export class Film {
@@ -142,6 +144,7 @@ export class Film {
     /** By property, with a track for each object. */
     this.values = header.properties.map((p) => new Tracks(input, header.objects.length, p.parts));
     this.weights = new Tracks(input, header.weights.length, 1);
+    this.variables = header.variables.map(({ parts }) => new Tracks(input, 1, parts));
 
     /** @type {number[]} The marks of errors and failed expects. */
     this.faults = [];
@@ -157,11 +160,22 @@ export class Film {
 
   /** @type {(property: number, object: number, time: number) => string} Of one that has no parts. */
   valueText(property, object, time) {
-    const [value, rest] = this.values[property].read(object, time);
-    const { type } = this.header.properties[property];
-    if (type === "number") return numberText(value + rest);
+    const { properties, texts } = this.header;
+    return this.partsText(
+      properties[property].type,
+      this.values[property].read(object, time),
+      texts,
+    );
+  }
+
+  /** @type {(type: PropertyType, parts: number[], texts: string[]) => string} */
+  partsText(type, parts, texts) {
+    const [value, rest] = parts;
+    if (type === "number")
+      return Math.abs(value) > 3.4e38 ? "out of range" : numberText(value + rest);
     if (type === "object") return this.header.objects[Math.round(value) - 1] ?? "nobody";
-    return this.header.texts[Math.round(value)];
+    if (type === "text") return texts[Math.round(value)];
+    return `(${parts.map((part) => numberText(part)).join(", ")})`;
   }
 
   /** @type {(items: Items, index: number) => Origin} */

@@ -14,6 +14,7 @@ import { Source } from "./source.js";
 import { Stage } from "./stage.js";
 import { StatesPane } from "./states.js";
 import { Timeline } from "./timeline.js";
+import { VariablesPane } from "./variables.js";
 
 /** @param {Player} player */
 function followTheme(player) {
@@ -44,6 +45,7 @@ async function start() {
     stage,
     timeline,
     new ObjectPane(player),
+    new VariablesPane(player),
     new StatesPane(player),
     new LogPane(player),
     new Controls(player, stage, timeline),

@@ -1,9 +1,9 @@
 // The pane of the selected object: its values, and what is moving it or left it as it is.
 
-import { SECOND, byId, cell, clamp, element, numberText, patch, remark, timeText } from "./dom.js";
+import { byId, cell, element, numberText, patch, remark, timeText } from "./dom.js";
 import { NO_OBJECT, isAction, isWobble } from "./film.js";
 import { Graph, hasGraph, partsAt } from "./graph.js";
-import { firstRows, followLinks, linkRow, meter } from "./rows.js";
+import { causeRow, firstRows, followLinks, runningRow } from "./rows.js";
 import { cssColor } from "./shapes.js";
 
 /** @import { Film, Items } from "./film.js" */
@@ -95,51 +95,6 @@ export class ObjectPane {
     );
   }
 
-  /** @type {(items: Items, item: number, ...details: HTMLElement[]) => HTMLElement} */
-  causeRow(items, item, ...details) {
-    const { film } = this.player;
-    const origin = film.originOf(items, item);
-    const title = items === film.marks ? film.textOf(item) : origin.title;
-    const label = element(
-      "span",
-      { class: "wide" },
-      title,
-      " ",
-      cell("muted", film.mannerOf(origin)),
-    );
-    return linkRow(
-      film,
-      items,
-      item,
-      cell("dot", ""),
-      label,
-      ...details,
-      cell("aside place", film.shortPlaceOf(origin)),
-    );
-  }
-
-  /** @param {number} span an action that has not ended; times are on its own clock */
-  runningRow(span) {
-    const { film, time } = this.player;
-    const { elapsed, duration } = film.readingOf(span, time);
-    if (film.isDelayed(span, time)) {
-      return this.causeRow(film.spans, span, cell("aside times", `in ${timeText(-elapsed)}`));
-    }
-    const isKnown = Number.isFinite(duration);
-    const row = this.causeRow(
-      film.spans,
-      span,
-      cell(
-        "aside times",
-        isKnown
-          ? `${numberText(elapsed / SECOND, 2)} of ${timeText(duration)}`
-          : `for ${timeText(elapsed)}`,
-      ),
-    );
-    if (isKnown) row.append(meter(clamp(elapsed / (duration || 1), 0, 1), "under"));
-    return row;
-  }
-
   /** @param {number} span */
   headingOf(span) {
     const { film, time } = this.player;
@@ -164,7 +119,7 @@ export class ObjectPane {
     }
     return [...last.values()].map(({ items, item, over }) => {
       const outcome = items === film.spans ? film.outcomeOf(item) : "at";
-      return this.causeRow(items, item, cell("aside", `${outcome} ${timeText(over)}`));
+      return causeRow(film, items, item, cell("aside", `${outcome} ${timeText(over)}`));
     });
   }
 
@@ -189,7 +144,7 @@ export class ObjectPane {
       ...[MOVING, PAUSED, REPLACED, DELAYED].flatMap((heading) =>
         section(
           heading,
-          firstRows(groups.get(heading) ?? [], (span) => [this.runningRow(span)]),
+          firstRows(groups.get(heading) ?? [], (span) => [runningRow(film, span, time)]),
         ),
       ),
       ...section("Last changed by", last),

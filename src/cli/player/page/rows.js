@@ -1,6 +1,6 @@
 // What the side panes are made of.
 
-import { countText, element, remark } from "./dom.js";
+import { SECOND, cell, clamp, countText, element, numberText, remark, timeText } from "./dom.js";
 import { hueOf } from "./film.js";
 
 /** @import { Film, Items } from "./film.js" */
@@ -44,4 +44,48 @@ export function followLinks(pane, player) {
     if (time) player.seek(Number(time));
     if (origin) player.change({ chosen: { origin: player.film.header.origins[Number(origin)] } });
   });
+}
+
+/** @type {(film: Film, items: Items, item: number, ...details: HTMLElement[]) => HTMLElement} */
+export function causeRow(film, items, item, ...details) {
+  const origin = film.originOf(items, item);
+  const title = items === film.marks ? film.textOf(item) : origin.title;
+  const label = element(
+    "span",
+    { class: "wide" },
+    title,
+    " ",
+    cell("muted", film.mannerOf(origin)),
+  );
+  return linkRow(
+    film,
+    items,
+    item,
+    cell("dot", ""),
+    label,
+    ...details,
+    cell("aside place", film.shortPlaceOf(origin)),
+  );
+}
+
+/** @type {(film: Film, span: number, time: number) => HTMLElement} An action, on its own clock. */
+export function runningRow(film, span, time) {
+  const { elapsed, duration } = film.readingOf(span, time);
+  if (film.isDelayed(span, time)) {
+    return causeRow(film, film.spans, span, cell("aside times", `in ${timeText(-elapsed)}`));
+  }
+  const isKnown = Number.isFinite(duration);
+  const row = causeRow(
+    film,
+    film.spans,
+    span,
+    cell(
+      "aside times",
+      isKnown
+        ? `${numberText(elapsed / SECOND, 2)} of ${timeText(duration)}`
+        : `for ${timeText(elapsed)}`,
+    ),
+  );
+  if (isKnown) row.append(meter(clamp(elapsed / (duration || 1), 0, 1), "under"));
+  return row;
 }
