@@ -75,7 +75,7 @@ test_a_clock_a_million_times_as_fast() {
 }
 
 test_finishing_a_brain_that_never_rests() {
-    given 'channel c' 'brain b { state x { delay 1; goto y }; state y { delay 1; goto x } }' \
+    given 'channel c' 'brain b { state x { delay 1; goto y }; state y { delay 1; if now() < 0 { return }; goto x } }' \
         'sequence main { queue c call b; finish c }'
     is_stopped "$past_a_limit"
 }

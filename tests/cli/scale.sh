@@ -35,11 +35,11 @@ test_many_channels() {
 }
 
 test_many_lines() {
-    { echo 'sequence main {'; yes 'delay 0.1ms' | head -n 100000; echo '}'; } | given
+    { echo 'object o; sequence main {'; yes 'fade o to 0 over 0.1ms' | head -n 100000; echo '}'; } | given
     ok a.seq
     has out '… and 99,801 more'
     ok a.seq --all
-    equal "$(grep -c delay out)" 100000
+    equal "$(grep -c fade out)" 100000
 }
 
 test_a_full_timeline_says_so_and_only_makes_room() {
