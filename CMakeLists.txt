@@ -33,6 +33,7 @@ endfunction()
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
     src/base/*.c src/program/*.c src/motion/*.c src/vm/*.c)
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS src/compiler/*.c src/tools/*.c)
+list(FILTER compiler_sources EXCLUDE REGEX "src/tools/editor/[^/]*$")
 set(generator_source ${runtime_sources})
 list(FILTER generator_source INCLUDE REGEX "ease_generate\\.c$")
 list(REMOVE_ITEM runtime_sources ${generator_source})

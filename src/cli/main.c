@@ -16,6 +16,7 @@ static const char help[] =
     "  inspect FILE --at T       list what is running and queued at a time\n"
     "  check FILE...             report errors and warnings without running\n"
     "  test FILE...              run the expects\n"
+    "  fmt FILE... [--check]     give scripts the one style, or report those without\n"
     "  watch FILE                play the script in a browser as you edit it\n"
     "  preview FILE -o OUT.html  write a page that plays the script\n"
     "  export FILE -o OUT.glb    bake the motion into glTF\n"
@@ -126,6 +127,8 @@ static exit_status dispatch(const cli_options *options)
         return check_files(options);
     case COMMAND_TEST:
         return test_files(options);
+    case COMMAND_FMT:
+        return format_files(options);
     case COMMAND_HELP:
         return print(help);
     case COMMAND_VERSION:

@@ -3,7 +3,8 @@
 test_help_and_manual_cover_every_command_and_option() {
     ok --help
     local word
-    for word in timeline sample inspect check test compile disasm graph preview export easings; do
+    for word in timeline sample inspect check test compile disasm graph preview export easings \
+        fmt; do
         matches out "^  $word "
         has "$top/man/seqrun.1" ".It Cm $word "
     done

@@ -8,6 +8,7 @@ BEGIN {
     knows["tools"] = "base program compiler tools"
     knows["cli"] = "cli"
     shared["cli", "base/guess.h"]
+    shared["cli", "tools/editor/editor.h"]
 
     # The folders of src/cli, from the bottom up. Each may include itself and those before it.
     count = split("base run timeline export player lsp commands", folders, " ")

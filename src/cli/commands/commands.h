@@ -16,6 +16,7 @@ script_writer inspect_write;
 
 exit_status check_files(const cli_options *options);
 exit_status test_files(const cli_options *options);
+exit_status format_files(const cli_options *options);
 exit_status watch_file(const cli_options *options);
 exit_status plot_easings(const cli_options *options);
 

@@ -18,7 +18,7 @@
 typedef enum option_id {
     OPTION_ENTRY = 1, OPTION_UNTIL, OPTION_SEED, OPTION_FPS, OPTION_EMIT, OPTION_SET, OPTION_ANSWER,
     OPTION_FORMAT, OPTION_AT, OPTION_WATCH, OPTION_ONLY, OPTION_ALL, OPTION_WIDTH, OPTION_PORT,
-    OPTION_NO_OPEN, OPTION_OUTPUT, OPTION_HELP, OPTION_VERSION
+    OPTION_NO_OPEN, OPTION_CHECK, OPTION_OUTPUT, OPTION_HELP, OPTION_VERSION
 } option_id;
 /* clang-format on */
 
@@ -39,6 +39,7 @@ static const struct option long_options[] = {
     {"width", required_argument, NULL, OPTION_WIDTH},
     {"port", required_argument, NULL, OPTION_PORT},
     {"no-open", no_argument, NULL, OPTION_NO_OPEN},
+    {"check", no_argument, NULL, OPTION_CHECK},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -71,6 +72,7 @@ static const command_form forms[] = {
     [COMMAND_WATCH] = {"watch", WITH_RUN | WITH(ONLY) | WITH(ALL) | WITH(PORT) | WITH(NO_OPEN), 0,
                        1, 1},
     [COMMAND_EASINGS] = {"easings", WITH(WIDTH), 0, 0, SIZE_MAX},
+    [COMMAND_FMT] = {"fmt", WITH(CHECK), 0, 1, SIZE_MAX},
 };
 
 static const char *option_name(option_id id)
@@ -265,6 +267,9 @@ static exit_status read_option(cli_options *options, option_id id, char *text)
         break;
     case OPTION_NO_OPEN:
         options->no_open = true;
+        break;
+    case OPTION_CHECK:
+        options->check = true;
         break;
     case OPTION_HELP:
     case OPTION_VERSION:

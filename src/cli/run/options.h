@@ -9,7 +9,7 @@
 typedef enum cli_command {
     COMMAND_TIMELINE, COMMAND_SAMPLE, COMMAND_INSPECT, COMMAND_CHECK, COMMAND_TEST,
     COMMAND_COMPILE, COMMAND_DISASM, COMMAND_GRAPH, COMMAND_PREVIEW, COMMAND_EXPORT,
-    COMMAND_WATCH, COMMAND_EASINGS, COMMAND_HELP, COMMAND_VERSION
+    COMMAND_WATCH, COMMAND_EASINGS, COMMAND_FMT, COMMAND_HELP, COMMAND_VERSION
 } cli_command;
 /* clang-format on */
 
@@ -61,6 +61,7 @@ typedef struct cli_options {
     uint64_t width; /* 0 if it was not given */
     uint64_t port;  /* 0 for any that is free */
     bool no_open;
+    bool check; /* fmt only reports */
 } cli_options;
 
 /* Says what is wrong, if anything. Free the options either way. */

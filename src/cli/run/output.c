@@ -136,6 +136,14 @@ exit_status output_open(cli_output *output, const cli_script *script)
     return output->file ? STATUS_OK : cannot_write(output, errno);
 }
 
+exit_status output_replace(cli_output *output, const char *path)
+{
+    *output = (cli_output){.name = path};
+    struct stat old;
+    output->file = stat(path, &old) == 0 ? open_draft(output, &old) : NULL;
+    return output->file ? STATUS_OK : cannot_write(output, errno);
+}
+
 cli_output output_standard(void)
 {
     return (cli_output){.file = stdout, .name = "standard output"};

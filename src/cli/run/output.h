@@ -16,6 +16,8 @@ typedef struct cli_output {
 /* Refuses to replace the input or any script. Says what is wrong, if anything, and then there is
  * nothing to close. */
 exit_status output_open(cli_output *output, const cli_script *script);
+/* Likewise for a regular file that is meant to be replaced, whatever it holds. */
+exit_status output_replace(cli_output *output, const char *path);
 cli_output output_standard(void);
 /* Puts the file in place, or says why it could not be written. */
 exit_status output_close(cli_output *output);

@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* More than the compiler takes, which is then the one to refuse it. */
-#define MOST_INPUT_BYTES ((size_t)300 << 20)
-
 typedef struct script_loader {
     const cli_script *script;
     seq_status status;
@@ -77,21 +74,32 @@ static void on_compile_message(void *user, const seq_message *message)
     }
 }
 
-static seq_program *compile_input(const seq_compile_options *settings)
+const char *script_read_input(char **bytes, size_t *size)
 {
     ARRAY(char) text = {0};
     do {
         array_reserve(text, text.count + BUFSIZ);
-        text.count += fread(text.at + text.count, 1, text.capacity - text.count, stdin);
-    } while (text.count == text.capacity && text.count < MOST_INPUT_BYTES);
+        text.count += fread(text.at + text.count, 1, text.capacity - text.count - 1, stdin);
+    } while (text.count + 1 == text.capacity && text.count < MOST_INPUT_BYTES);
+    text.at[text.count] = '\0';
+    *bytes = text.at;
+    *size = text.count;
+    return ferror(stdin) ? strerror(errno) : NULL;
+}
+
+static seq_program *compile_input(const seq_compile_options *settings)
+{
+    char *text;
+    size_t size;
+    const char *fault = script_read_input(&text, &size);
     seq_program *program = NULL;
-    if (ferror(stdin)) {
-        fail(STATUS_USAGE, "cannot read standard input: %s", strerror(errno));
+    if (fault) {
+        fail(STATUS_USAGE, "cannot read standard input: %s", fault);
         *settings->status = SEQ_ERR_FILE;
     } else {
-        program = seq_compile(text.at, text.count, settings);
+        program = seq_compile(text, size, settings);
     }
-    free(text.at);
+    free(text);
     return program;
 }
 

@@ -4,6 +4,9 @@
 
 #include "cli/run/options.h"
 
+/* More than the compiler takes, which is then the one to refuse it. */
+#define MOST_INPUT_BYTES ((size_t)300 << 20)
+
 typedef struct cli_script {
     const cli_options *options;
     const char *path; /* as given; "-" is standard input */
@@ -15,6 +18,9 @@ typedef struct cli_script {
     size_t first_timed;
 } cli_script;
 
+/* Reads standard input, and ends it with a zero. Gives NULL, or else why it could not. Free
+ * `*bytes` either way. */
+const char *script_read_input(char **bytes, size_t *size);
 /* Prints errors and warnings. After a failure there is nothing to free. */
 exit_status script_load(cli_script *script, const cli_options *options, const char *path);
 void script_free(cli_script *script);
