@@ -95,10 +95,7 @@ clean:
 
 # ---- The library and seqrun ----
 
-# The path of an action from its start to its end crosses these files. Compiled as one, they need no
-# link-time optimisation, which a static library could not count on.
-HOT_SOURCES := $(shell grep -l SEQ_HOT $(filter src/%,$(RUNTIME_SOURCES)))
-RUNTIME_OBJECTS := $(call objects,$(filter-out $(HOT_SOURCES),$(RUNTIME_SOURCES)) $(GEN)/hot.c)
+RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES))
 LIB_OBJECTS := $(RUNTIME_OBJECTS) $(call objects,$(COMPILER_SOURCES) $(TOOLS_SOURCES))
 CLI_OBJECTS := $(call objects,$(CLI_SOURCES) $(filter %.c,$(CLI_GENERATED)))
 
@@ -116,8 +113,8 @@ $(SEQRUN): $(CLI_OBJECTS) $(LIB)
 
 INCLUDES = $(LIB_CPPFLAGS)
 $(LIB_OBJECTS): INCLUDES = $(LIB_CPPFLAGS) $(PIC_FLAGS)
-# Packing neighbouring fields into vectors costs that path more than it saves.
-$(call objects,$(GEN)/hot.c): INCLUDES += -fno-tree-slp-vectorize
+# Packing neighbouring fields into vectors costs the VM more than it saves.
+$(call objects,$(call find,src/vm,*.c)): INCLUDES += -fno-tree-slp-vectorize
 $(CLI_OBJECTS): INCLUDES = $(CLI_CPPFLAGS)
 $(CLI_OBJECTS): | cli-generated
 cli-generated: $(CLI_GENERATED)
@@ -130,10 +127,6 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 $(BUILD)/obj/gen/%.o: $(GEN)/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(INCLUDES) -o $@ $<
-
-$(GEN)/hot.c: $(HOT_SOURCES)
-	@mkdir -p $(@D)
-	printf '#include "%s"\n' $(HOT_SOURCES:src/%=%) > $@
 
 # Changes when the compiler or its flags do, and then everything is compiled again.
 $(BUILD)/flags: export FLAGS = $(LINK)

@@ -64,14 +64,6 @@
 #define SEQ_INLINE static inline SEQ_ALWAYS
 #endif
 
-/* On the definition of an external function: calls in the same translation unit are inlined. The
- * Makefile compiles the files that have this mark as one. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define SEQ_HOT inline SEQ_ALWAYS
-#else
-#define SEQ_HOT SEQ_ALWAYS
-#endif
-
 /* States something that the code relies on. It is checked only in a build with SEQ_DEBUG, such as
  * the sanitized tests and the fuzzers, and is never a check of input. */
 #ifdef SEQ_DEBUG

@@ -2,19 +2,10 @@
 #ifndef SEQ_VM_IDS_H
 #define SEQ_VM_IDS_H
 
-#include "vm/state.h"
+#include "vm/refusal.h"
 
 #include <float.h>
 #include <math.h>
-
-#define SEQ_MEMORY(vm) (&(vm)->motion.memory)
-
-#define SEQ_TRY(call)                                                                              \
-    do {                                                                                           \
-        seq_status tried = (call);                                                                 \
-        if (SEQ_UNLIKELY(tried != SEQ_OK))                                                         \
-            return tried;                                                                          \
-    } while (0)
 
 /* ---- Ids: a salted generation, a kind and an index ---- */
 
@@ -25,6 +16,7 @@ typedef enum seq_id_kind {
     SEQ_ID_JOB,
     SEQ_ID_TOKEN,
     SEQ_ID_STRING,
+    SEQ_ID_TWEEN, /* a job that is just an action, with no task */
 } seq_id_kind;
 
 enum { SEQ_ID_INDEX_BITS = 28 };
@@ -72,11 +64,10 @@ SEQ_INLINE uint32_t seq_property_number(const seq_vm *vm, seq_property property)
     return seq_unsalted(vm, (uint64_t)property, SEQ_PROPERTY_COUNT, vm->properties.count);
 }
 
-/* What `subjects` finds: the listeners to an event on an object, a pool on an object, and a pool's
- * requests from an object or from a string. */
+/* What `subjects` finds: the listeners to an event on an object, and a pool's requests from an
+ * object or from a string. */
 typedef enum seq_subject_kind {
     SEQ_SUBJECT_EVENT,
-    SEQ_SUBJECT_POOL,
     SEQ_SUBJECT_SOURCE,
     SEQ_SUBJECT_NAMED_SOURCE
 } seq_subject_kind;

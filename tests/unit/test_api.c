@@ -276,10 +276,10 @@ START_TEST(a_start_that_does_not_fit_is_refused)
 }
 END_TEST
 
-START_TEST(main_holds_its_queue_as_in_seqrun)
+START_TEST(main_runs_beside_the_queue_like_any_sequence)
 {
     host_play(jobs_script, 5);
-    ck_assert_str_eq(host.log, "1 main; 1 queued; ");
+    ck_assert_str_eq(host.log, "0 queued; 1 main; ");
 }
 END_TEST
 
@@ -428,15 +428,15 @@ END_TEST
 
 Suite *api_suite(void)
 {
-    return HOST_SUITE("api", objects_are_found_by_name_wherever_a_shuffle_put_them,
-                      a_stale_or_foreign_id_is_refused, a_bad_step_changes_nothing,
-                      values_of_every_type_go_in_and_come_back, setting_a_property_is_an_assignment,
-                      the_changed_list_has_just_what_moved,
-                      the_changed_list_outlasts_what_the_host_does_after_the_step,
-                      bound_fields_follow_until_the_object_ends, a_job_tells_once_how_it_ended,
-                      a_start_that_does_not_fit_is_refused, main_holds_its_queue_as_in_seqrun,
-                      channels_are_paused_scaled_finished_stopped_and_destroyed,
-                      events_go_both_ways_and_a_brain_ends_with_its_object,
-                      the_host_requests_and_releases_states,
-                      the_live_list_shows_what_runs_and_stands_by, every_status_has_its_own_words);
+    return HOST_SUITE(
+        "api", objects_are_found_by_name_wherever_a_shuffle_put_them,
+        a_stale_or_foreign_id_is_refused, a_bad_step_changes_nothing,
+        values_of_every_type_go_in_and_come_back, setting_a_property_is_an_assignment,
+        the_changed_list_has_just_what_moved,
+        the_changed_list_outlasts_what_the_host_does_after_the_step,
+        bound_fields_follow_until_the_object_ends, a_job_tells_once_how_it_ended,
+        a_start_that_does_not_fit_is_refused, main_runs_beside_the_queue_like_any_sequence,
+        channels_are_paused_scaled_finished_stopped_and_destroyed,
+        events_go_both_ways_and_a_brain_ends_with_its_object, the_host_requests_and_releases_states,
+        the_live_list_shows_what_runs_and_stands_by, every_status_has_its_own_words);
 }

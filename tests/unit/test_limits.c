@@ -32,8 +32,7 @@ static const struct {
      9,
      "jobs are queued; the limit is 9"},
     {{.events = 9},
-     "channel c\nevent e\nsequence main { spawn on c wait e; delay 1; pause c; repeat %d { emit e; "
-     "delay 1 } }",
+     "event e\nsequence main { repeat %d { emit e } }",
      9,
      "wait to be delivered; the limit is 9"},
     {{.requests = 9},
@@ -103,7 +102,8 @@ static const char *const runaways[] = {
     "brain b { state s { goto t }; state t { goto s } }\nsequence main { call b }",
     "sequence main { loop { delay 1e-8 } }",
     "sequence main { timescale main 1e6; loop { delay 1ms } }",
-    "brain b { state s { delay 1; goto s } }\nsequence main { finish main; call b }",
+    ("brain b { state s { delay 1; if now() > 9 { return }; goto s } }\n"
+     "sequence main { finish main; call b }"),
 };
 
 START_TEST(a_runaway_is_stopped_and_others_go_on)
@@ -121,7 +121,8 @@ START_TEST(a_runaway_is_stopped_and_others_go_on)
         assert_ok(seq_step(vm, 1.0 / 60));
     }
     assert_contains(host.messages.last, "little or no time passes");
-    ck_assert_uint_le(host.messages.errors, 4);
+    /* Each statement that starts runaways gets four errors at most. */
+    ck_assert_uint_le(host.messages.errors, 8);
     ck_assert_str_eq(host.log, "1 other done; ");
     ck_assert_uint_eq(seq_look_ahead(vm).jobs, 0);
 }
@@ -132,14 +133,27 @@ static const char *const shutdowns[] = {
     "sequence deep { call deep }\nsequence main { repeat 32 { spawn call deep }; delay 2; n = 1 }",
 };
 
-START_TEST(the_error_that_stops_other_jobs_says_so)
+START_TEST(runaways_take_only_their_own_kind_with_them)
 {
     char script[256];
     snprintf(script, sizeof script, "var n = 0\n%s", shutdowns[_i]);
     host_play(script, 3);
     ck_assert_uint_eq(host.messages.errors, _i ? 32 : 4);
-    assert_contains(host.messages.last, "jobs that share its budget are stopped too");
-    ck_assert_double_eq(host_variable("n").as.number, 0);
+    assert_contains(host.messages.last, "all jobs that the same statement started are stopped");
+    ck_assert_double_eq(host_variable("n").as.number, 1);
+}
+END_TEST
+
+START_TEST(a_paused_listener_bears_the_cost_of_what_it_holds)
+{
+    seq_vm *vm = host_open("channel c\nevent e\nvar n = 0\nsequence main { spawn on c wait e; "
+                           "delay 1; pause c; repeat 30 { emit e; n += 1; delay 1 } }",
+                           &(seq_vm_options){.limits.events = 9});
+    seq_start(vm, "main", NULL);
+    assert_ok(seq_step(vm, 100));
+    ck_assert(host.messages.errors == 1 && host_variable("n").as.number == 30);
+    assert_contains(host.messages.last, "this paused channel has missed 10 events");
+    ck_assert_uint_eq(seq_look_ahead(vm).jobs, 0);
 }
 END_TEST
 
@@ -166,7 +180,7 @@ START_TEST(the_work_limit_does_not_depend_on_steps)
 {
     double passes[2];
     for (int fine = 0; fine < 2; fine++) {
-        seq_vm *vm = host_open("var n = 0\nsequence main { loop { n += 1; delay 3e-6 } }",
+        seq_vm *vm = host_open("var n = 0\nsequence main { loop { n += 1; delay 1e-8 } }",
                                &(seq_vm_options){.limits.work = 1000000});
         seq_start(vm, "main", NULL);
         for (int step = 0; step < (fine ? 100000 : 1); step++)
@@ -200,15 +214,15 @@ END_TEST
 
 Suite *limits_suite(void)
 {
-    Suite *suite =
-        HOST_SUITE("limits", objects_and_channels_are_limited_for_scripts_and_the_host,
-                   the_work_limit_does_not_depend_on_steps, steady_work_is_forgiven_for_ever,
-                   runaways_far_apart_each_get_their_error,
-                   an_error_inside_a_function_leaves_other_tasks_their_locals,
-                   a_million_objects_start_a_million_tasks_in_one_instant);
+    Suite *suite = HOST_SUITE(
+        "limits", objects_and_channels_are_limited_for_scripts_and_the_host,
+        the_work_limit_does_not_depend_on_steps, steady_work_is_forgiven_for_ever,
+        runaways_far_apart_each_get_their_error, a_paused_listener_bears_the_cost_of_what_it_holds,
+        an_error_inside_a_function_leaves_other_tasks_their_locals,
+        a_million_objects_start_a_million_tasks_in_one_instant);
     host_add_loop(suite, a_limit_is_met_one_past_its_value, sizeof cases / sizeof *cases);
     host_add_loop(suite, a_runaway_is_stopped_and_others_go_on, sizeof runaways / sizeof *runaways);
-    host_add_loop(suite, the_error_that_stops_other_jobs_says_so,
+    host_add_loop(suite, runaways_take_only_their_own_kind_with_them,
                   sizeof shutdowns / sizeof *shutdowns);
     return suite;
 }

@@ -145,9 +145,9 @@ START_TEST(the_hosts_jobs_start_again)
     seq_start(vm, "work", &options);
     seq_step(vm, 1.5);
     ck_assert_int_eq(reload(""), SEQ_ERR_SCRIPT);
-    ck_assert_str_eq(host.messages.last, "the host has started 'main', which this script lacks");
+    assert_contains(host.messages.text, "the host has started 'main', which this script lacks");
     ck_assert_int_eq(reload("sequence main(n: number) { }"), SEQ_ERR_SCRIPT);
-    ck_assert_str_eq(host.messages.last, "the host has started 'main' with other arguments");
+    assert_contains(host.messages.text, "the host has started 'main' with other arguments");
     seq_group_destroy(vm, lost.as.group);
     assert_ok(reload("sequence doomed(g: group) { }\nsequence once { call note(\"again\") "
                      "}\nextern note(text: string)\n"
@@ -213,7 +213,7 @@ START_TEST(held_events_and_a_finish_do_not_outlast_the_old_program)
     ck_assert_double_eq(host_variable("heard").as.number, 10);
     assert_ok(reload("sequence listen { wait bell; heard += 1 }\nvar heard = 0\n"
                      "sequence scene { delay 5; heard += 10 }\nevent bell"));
-    ck_assert_uint_eq(vm->letters.live, 0);
+    ck_assert_uint_eq(vm->pending_events.live, 0);
     seq_channel_pause(vm, paused, false);
     seq_step(vm, 1);
     ck_assert_double_eq(host_variable("heard").as.number, 10);
@@ -236,7 +236,7 @@ START_TEST(a_broken_script_leaves_the_old_one_running)
         "extern note(text: string)\nsequence main { defer { call note(\"end\") }; delay 2 }", 1);
     ck_assert_int_eq(seq_vm_reload(vm, NULL), SEQ_ERR_SCRIPT);
     ck_assert_int_eq(reload("object row[2]\nlet third = row[2]"), SEQ_ERR_SCRIPT);
-    assert_contains(host.messages.last, "'row' has no member 2");
+    assert_contains(host.messages.text, "'row' has no member 2");
     ck_assert_int_eq(reload("extern note(n: number)"), SEQ_ERR_TYPE);
     assert_contains(host.messages.rendered,
                     "test.seq:1:8: error: the host has bound 'note' with other types");

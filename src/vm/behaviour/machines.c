@@ -1,5 +1,11 @@
-/* What brains and pools have in common: an object to end with, and one state at a time. */
-#include "vm/vm.h"
+/* Beginning and ending brains and pools, and changing their states. */
+#include "vm/behaviour/machines.h"
+
+#include "vm/behaviour/pools.h"
+#include "vm/tasks/ending.h"
+#include "vm/tasks/faults.h"
+#include "vm/tasks/trace.h"
+#include "vm/world/objects.h"
 
 bool seq_routine_owner(const seq_vm *vm, uint32_t symbol, const seq_slot *args, seq_object *owner)
 {
@@ -10,27 +16,71 @@ bool seq_routine_owner(const seq_vm *vm, uint32_t symbol, const seq_slot *args, 
     return owned;
 }
 
+seq_activity seq_describe_task(const seq_vm *vm, uint32_t task, uint32_t symbol)
+{
+    const seq_task *record = seq_task_at(vm, task);
+    const seq_frame *frame = seq_frame_at(vm, record->frame);
+    bool is_state = record->kind == SEQ_TASK_STATE;
+    seq_activity activity = seq_activity_blank(vm, is_state ? SEQ_WHAT_STATE : SEQ_WHAT_CALL, task);
+    activity.name = seq_symbol_name(vm, is_state ? seq_symbol_at(vm, symbol)->owner : symbol);
+    activity.state = is_state ? seq_symbol_name(vm, symbol) : "";
+    if (frame->machine)
+        activity.object = vm->machines.at[frame->machine].object;
+    else
+        seq_routine_owner(vm, symbol, seq_frame_slots(vm, record->frame), &activity.object);
+    if (is_state) {
+        activity.place = seq_place_of(vm, seq_symbol_at(vm, symbol)->place);
+    } else if (record->parent) {
+        activity.place = seq_place_of(vm, seq_task_offset(vm, record->parent));
+        activity.blocks = seq_holds_others_up(vm, record->parent);
+    }
+    return activity;
+}
+
+static void trace_task(seq_vm *vm, uint32_t task, uint32_t symbol)
+{
+    seq_activity activity = seq_describe_task(vm, task, symbol);
+    seq_task_at(vm, task)->flags |= SEQ_HAS_SPAN;
+    seq_trace_send(vm, SEQ_BEGAN, &activity);
+}
+
+/* ---- Beginning and ending ---- */
+
+static bool machine_reserve(seq_vm *vm, uint32_t cleanups)
+{
+    return seq_cleanups_reserve(vm, cleanups) && seq_slab_reserve(SEQ_MEMORY(vm), vm->machines, 1U);
+}
+
+static uint32_t machine_make(seq_vm *vm, uint32_t task, uint32_t symbol, seq_object owner)
+{
+    uint32_t index = seq_slab_take(vm->machines);
+    seq_machine *machine = &vm->machines.at[index];
+    *machine = (seq_machine){
+        .generation = machine->generation, .task = task, .symbol = symbol, .object = owner};
+    seq_task_frame(vm, task)->machine = index;
+    seq_task_frame(vm, task)->shared = seq_task_at(vm, task)->frame;
+    seq_cleanup_at(vm, seq_cleanup_add(vm, task, SEQ_CLEANUP_MACHINE))->machine = index;
+    return index;
+}
+
 seq_status seq_routine_check(seq_vm *vm, uint32_t symbol, const seq_slot *args)
 {
-    if (seq_symbol_at(vm, symbol)->kind == SEQ_KIND_SEQUENCE)
+    seq_kind kind = seq_symbol_at(vm, symbol)->kind;
+    if (kind == SEQ_KIND_SEQUENCE)
         return SEQ_OK;
-    if (seq_symbol_at(vm, symbol)->kind == SEQ_KIND_POOL && seq_object_resolve(vm, args->bits) &&
-        seq_pool_on(vm, symbol, args->bits))
-        return seq_refuse_pool(vm, symbol, args->bits, "is already running");
-    return seq_cleanups_reserve(vm, 2) && seq_slab_reserve(SEQ_MEMORY(vm), vm->machines, 1U)
-               ? SEQ_OK
-               : SEQ_ERR_MEMORY;
+    if (kind == SEQ_KIND_POOL && seq_object_resolve(vm, args->bits))
+        SEQ_TRY(seq_pool_check_unique(vm, symbol, args->bits));
+    return machine_reserve(vm, 2) ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
 bool seq_routine_begin(seq_vm *vm, uint32_t task, uint32_t symbol)
 {
     if (seq_is_traced(vm))
-        seq_trace_task(vm, task, symbol);
+        trace_task(vm, task, symbol);
     if (seq_symbol_at(vm, symbol)->kind == SEQ_KIND_SEQUENCE)
         return true;
-    uint32_t frame = seq_task_at(vm, task)->frame;
     seq_object owner;
-    if (seq_routine_owner(vm, symbol, seq_frame_slots(vm, frame), &owner)) {
+    if (seq_routine_owner(vm, symbol, seq_frame_slots(vm, seq_task_at(vm, task)->frame), &owner)) {
         uint32_t object = seq_object_resolve(vm, owner.id);
         if (!object) {
             seq_task_note_drop(vm, task);
@@ -39,43 +89,76 @@ bool seq_routine_begin(seq_vm *vm, uint32_t task, uint32_t symbol)
         }
         seq_cleanup_bind(vm, task, SEQ_CLEANUP_BOUND, object);
     }
-    uint32_t index = seq_slab_take(vm->machines);
-    seq_machine *machine = &vm->machines.at[index];
-    *machine = (seq_machine){.generation = machine->generation,
-                             .task = task,
-                             .frame = frame,
-                             .symbol = symbol,
-                             .object = owner};
-    seq_frame_at(vm, frame)->machine = index;
-    seq_cleanup_add(vm, task, SEQ_CLEANUP_MACHINE, index);
+    if (!seq_task_frame(vm, task)->machine)
+        machine_make(vm, task, symbol, owner);
     return true;
 }
 
-void seq_machine_free(seq_vm *vm, uint32_t machine)
+seq_status seq_pool_start_reserve(seq_vm *vm, uint32_t symbol, uint32_t *states)
 {
+    /* The job's callback and its owner take cleanups too. */
+    return machine_reserve(vm, 3) && (*states = seq_pool_states_make(vm, symbol)) ? SEQ_OK
+                                                                                  : SEQ_ERR_MEMORY;
+}
+
+void seq_pool_start_early(seq_vm *vm, uint32_t job, uint32_t symbol, uint32_t states)
+{
+    seq_object owner = {seq_frame_slots(vm, seq_task_at(vm, job)->frame)->bits};
+    seq_pool_attach(vm, machine_make(vm, job, symbol, owner), states);
+}
+
+void seq_machine_end(seq_vm *vm, uint32_t task)
+{
+    uint32_t cleanup = seq_cleanup_loosen(vm, task), machine = seq_cleanup_at(vm, cleanup)->machine;
+    seq_cleanup_free(vm, cleanup);
     if (vm->machines.at[machine].states)
         seq_pool_close(vm, machine);
     vm->machines.at[machine].generation++;
     seq_slab_give(vm->machines, machine);
 }
 
-void seq_machine_go(seq_vm *vm, uint32_t machine_index, uint32_t state, uint32_t task)
+uint32_t seq_machine_on(const seq_vm *vm, uint32_t object, uint32_t symbol)
 {
-    const seq_machine *machine = &vm->machines.at[machine_index];
+    if (seq_symbol_at(vm, symbol)->kind == SEQ_KIND_POOL)
+        return seq_pool_on(vm, symbol, seq_object_id(vm, object).id);
+    uint32_t first = vm->objects.at[object].first_bound;
+    for (uint32_t c = first; c; c = seq_ring_after(vm->cleanups.at, first, c, newer)) {
+        const seq_cleanup *cleanup = seq_cleanup_at(vm, c);
+        uint32_t machine =
+            cleanup->kind == SEQ_CLEANUP_BOUND ? seq_task_frame(vm, cleanup->task)->machine : 0;
+        if (machine && vm->machines.at[machine].symbol == symbol)
+            return machine;
+    }
+    return 0;
+}
+
+/* ---- Changing the state ---- */
+
+void seq_machine_go(seq_vm *vm, uint32_t machine, uint32_t state, uint32_t task)
+{
+    const seq_machine *record = &vm->machines.at[machine];
     seq_worklist_push(&vm->unwinding, (seq_work_item){.kind = SEQ_DO_ENTER,
-                                                      .index = machine_index,
-                                                      .generation = machine->generation,
+                                                      .index = machine,
+                                                      .version = record->generation,
                                                       .extra = state});
     /* In one of the brain's own handlers, `goto` ends that handler as a whole, after the state. */
-    while (task && seq_task_at(vm, task)->parent != machine->task)
+    while (task && seq_task_at(vm, task)->parent != record->task)
         task = seq_task_at(vm, task)->parent;
     if (task && seq_task_at(vm, task)->kind != SEQ_TASK_STATE)
         seq_worklist_push(&vm->unwinding, seq_close_item(vm, task, SEQ_WAIT_CANCELLED));
-    if (machine->state)
+    if (record->state)
         seq_worklist_push(&vm->unwinding, (seq_work_item){.kind = SEQ_DO_CLOSE,
-                                                          .index = machine->state_task,
-                                                          .generation = machine->state_generation,
+                                                          .index = record->state_task,
+                                                          .version = record->state_generation,
                                                           .extra = SEQ_WAIT_DONE});
+}
+
+static void tell_host_of_state(seq_vm *vm, const seq_machine *machine, uint32_t left)
+{
+    seq_state_change change = {machine->object, seq_symbol_name(vm, machine->symbol),
+                               left ? seq_symbol_name(vm, left) : "",
+                               seq_symbol_name(vm, machine->state)};
+    SEQ_CALL_HOST(&vm->own.float_mode, vm->own.options.on_state(vm->own.options.user, vm, &change));
 }
 
 void seq_machine_enter(seq_vm *vm, seq_work_item item)
@@ -84,11 +167,11 @@ void seq_machine_enter(seq_vm *vm, seq_work_item item)
     uint32_t state = item.extra, left = machine->state, task = 0;
     if (seq_task_is_ending(seq_task_at(vm, machine->task)))
         return;
-    seq_status status =
-        seq_task_start(vm, SEQ_TASK_STATE, machine->task, seq_task_at(vm, machine->task)->context,
-                       seq_symbol_at(vm, state)->body, &task);
+    seq_status status = seq_task_start_child(vm, SEQ_TASK_STATE, machine->task,
+                                             seq_symbol_at(vm, state)->body, &task);
     if (status != SEQ_OK) {
-        seq_task_fail(vm, machine->task, status);
+        if (!seq_blame_hog(vm, machine->task, status, item))
+            seq_task_fail(vm, machine->task, status);
         return;
     }
     if (machine->states && left && left != state)
@@ -97,13 +180,15 @@ void seq_machine_enter(seq_vm *vm, seq_work_item item)
     machine->state_task = task;
     machine->state_generation = seq_task_at(vm, task)->generation;
     if (seq_is_traced(vm))
-        seq_trace_task(vm, task, state);
+        trace_task(vm, task, state);
     seq_task_resume_now(vm, task);
     if (vm->own.options.on_state)
-        SEQ_CALL_HOST(&vm->own.float_mode,
-                      vm->own.options.on_state(
-                          vm->own.options.user, vm,
-                          &(seq_state_change){machine->object, seq_symbol_name(vm, machine->symbol),
-                                              left ? seq_symbol_name(vm, left) : "",
-                                              seq_symbol_name(vm, state)}));
+        tell_host_of_state(vm, machine, left);
+}
+
+void seq_pool_decide(seq_vm *vm, uint32_t machine)
+{
+    uint32_t state = seq_pool_choose(vm, machine);
+    if (state)
+        seq_machine_go(vm, machine, state, 0);
 }

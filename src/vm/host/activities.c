@@ -1,5 +1,10 @@
 /* The live list of what a VM is doing, for a debug overlay. */
+#include "vm/behaviour/host_actions.h"
+#include "vm/behaviour/pools.h"
 #include "vm/host/lookup.h"
+#include "vm/step/firing.h"
+#include "vm/tasks/actions.h"
+#include "vm/tasks/jobs.h"
 
 typedef struct activity_list {
     seq_vm *vm;
@@ -14,14 +19,37 @@ static void list_add(activity_list *list, seq_activity activity)
     list->count++;
 }
 
+/* own.dues has a place for each task, then for each action, and then for each request. The first
+ * two hold the time of the timer, and the last says where the request's source is in own.text. */
+static seq_time *due_of(const seq_vm *vm, seq_owner_kind kind, uint32_t owner)
+{
+    return vm->own.dues.at + owner + (kind != SEQ_OWNER_TASK ? vm->tasks.count : 0) +
+           (kind == SEQ_OWNER_REQUEST ? seq_action_limit(&vm->motion) : 0);
+}
+
 static void note_due(seq_vm *vm, seq_timer timer)
 {
-    uint32_t task = seq_timer_owner(timer);
-    if (!seq_timer_is_live(vm, timer))
-        return;
-    if (seq_task_at(vm, task)->flags & SEQ_UNSKIPPABLE)
-        timer.due = seq_time_add(timer.due, vm->channels.at[seq_task_channel(vm, task)].leapt);
-    vm->own.dues.at[task] = timer.due;
+    if (seq_timer_owner_kind(timer) != SEQ_OWNER_REQUEST && seq_timer_is_live(vm, timer))
+        *due_of(vm, seq_timer_owner_kind(timer), seq_timer_owner(timer)) = timer.due;
+}
+
+static void list_action(activity_list *list, uint32_t action)
+{
+    seq_vm *vm = list->vm;
+    seq_activity activity = seq_describe_action(vm, action);
+    seq_action_view view = seq_action_describe(&vm->motion, action);
+    seq_time reading = seq_reading(&vm->motion, view.clock);
+    seq_time left = seq_ticket_is_armed(*seq_action_timer(&vm->motion, action))
+                        ? *due_of(vm, SEQ_OWNER_ACTION, action) - reading
+                        : 0;
+    if (view.is_delayed) {
+        activity.delay_left = left;
+        activity.duration = view.span;
+    } else {
+        activity.elapsed = reading - view.start;
+        activity.duration = activity.elapsed + left;
+    }
+    list_add(list, activity);
 }
 
 static void list_wait(activity_list *list, uint32_t index)
@@ -29,22 +57,18 @@ static void list_wait(activity_list *list, uint32_t index)
     seq_vm *vm = list->vm;
     const seq_task *task = seq_task_at(vm, index);
     seq_activity activity;
+    for (uint32_t cursor = 0, action; (action = seq_task_next_action(vm, index, &cursor));)
+        list_action(list, action);
     if (!seq_describe_wait(vm, index, &activity))
         return;
-    seq_time reading = seq_reading(&vm->motion, seq_task_channel(vm, index));
-    seq_time left = task->flags & SEQ_ARMED ? vm->own.dues.at[index] - reading : 0;
-    if (task->wait == SEQ_WAIT_ACTION_DELAY) {
-        activity.delay_left = left;
-        activity.duration = seq_action_describe(&vm->motion, task->action).span;
-    } else if (task->wait == SEQ_WAIT_ACTION) {
-        activity.elapsed = reading - seq_action_describe(&vm->motion, task->action).start;
-        activity.duration = activity.elapsed + left;
-    } else if (task->wait == SEQ_WAIT_SLEEP) {
-        activity.duration = task->sleep;
-        activity.elapsed = task->sleep - left;
+    if (task->wait == SEQ_WAIT_SLEEP) {
+        activity.elapsed = activity.duration = task->awaited.duration;
+        if (seq_ticket_is_armed(task->timer))
+            activity.elapsed -= *due_of(vm, SEQ_OWNER_TASK, index) - seq_task_reading(vm, index);
     } else if (task->wait == SEQ_WAIT_HOST) {
-        activity.elapsed = reading - vm->cleanups.at[task->cleanups].hosted.start;
-        activity.duration = task->ticket ? seq_time_add(activity.elapsed, left) : SEQ_NEVER;
+        activity.elapsed = seq_unleapt_reading(vm, task->clock) -
+                           seq_cleanup_at(vm, task->last_cleanup)->hosted.start;
+        activity.duration = task->timer ? task->awaited.duration : SEQ_NEVER;
     }
     list_add(list, activity);
 }
@@ -54,7 +78,7 @@ static void list_pool(activity_list *list, uint32_t machine, seq_activity activi
     seq_vm *vm = list->vm;
     const seq_machine *pool = &vm->machines.at[machine];
     uint32_t first = seq_first_state(vm, pool->symbol);
-    seq_time reading = seq_reading(&vm->motion, seq_task_channel(vm, pool->task));
+    seq_time reading = seq_task_reading(vm, pool->task);
     for (uint32_t state = first; state < first + seq_symbol_at(vm, pool->symbol)->state_count;
          state++) {
         activity.state = seq_symbol_name(vm, state);
@@ -63,16 +87,15 @@ static void list_pool(activity_list *list, uint32_t machine, seq_activity activi
         weight.what = SEQ_WHAT_WEIGHT;
         weight.number = seq_pool_weight(vm, machine, state);
         list_add(list, weight);
-        uint32_t ring = seq_pool_state_at(vm, machine, state)->requests;
+        uint32_t ring = seq_pool_state_at(vm, machine, state)->first_request;
         for (uint32_t r = ring; r; r = seq_ring_after(vm->requests.at, ring, r, next)) {
             const seq_request_record *record = &vm->requests.at[r];
             seq_activity request = activity;
             request.what = SEQ_WHAT_REQUEST;
             request.number = record->priority;
-            request.duration = record->expiry ? record->ends - reading : SEQ_NEVER;
+            request.duration = record->ends != SEQ_NEVER ? record->ends - reading : SEQ_NEVER;
             if (record->source_type != SEQ_TYPE_NONE)
-                request.text =
-                    seq_text_string(&vm->own.text) + vm->own.dues.at[vm->tasks.count + r];
+                request.text = seq_text_string(&vm->own.text) + *due_of(vm, SEQ_OWNER_REQUEST, r);
             list_add(list, request);
         }
     }
@@ -81,7 +104,7 @@ static void list_pool(activity_list *list, uint32_t machine, seq_activity activi
 static void list_handlers(activity_list *list, uint32_t task)
 {
     seq_vm *vm = list->vm;
-    for (uint32_t t = seq_task_at(vm, task)->cleanups; t; t = vm->cleanups.at[t].next) {
+    for (uint32_t t = seq_task_at(vm, task)->last_cleanup; t; t = vm->cleanups.at[t].next) {
         const seq_cleanup *cleanup = &vm->cleanups.at[t];
         if (cleanup->kind != SEQ_CLEANUP_LISTENER || !cleanup->listener.body)
             continue;
@@ -112,7 +135,7 @@ static void list_task(activity_list *list, uint32_t task)
         seq_activity activity = seq_describe_task(vm, task, symbol);
         const seq_frame *frame = seq_frame_at(vm, seq_task_at(vm, task)->frame);
         list_add(list, activity);
-        if (frame->routine == task && frame->machine && vm->machines.at[frame->machine].states)
+        if (frame->routine == task && frame->machine && vm->machines.at[frame->machine].is_open)
             list_pool(list, frame->machine, activity);
         list_handlers(list, task);
     }
@@ -130,15 +153,15 @@ static void list_waiting_job(activity_list *list, uint32_t job)
     activity.place = seq_place_of(vm, seq_task_offset(vm, job));
     activity.name = symbol ? seq_symbol_name(vm, symbol) : "";
     if (task->kind == SEQ_TASK_TWEEN) {
-        const seq_queued_order *queued =
-            seq_store_at(vm->store, seq_queued_order, vm->cleanups.at[task->cleanups].index);
-        seq_describe_order(vm, job, &queued->order, &activity);
-        activity.object = queued->object;
-        activity.delay_left = queued->order.delay;
-        activity.duration = seq_order_describe(&vm->motion, &queued->order).span;
+        const seq_order *order =
+            seq_store_at(vm->store, seq_order, seq_cleanup_at(vm, task->last_cleanup)->bound.order);
+        seq_action_view view = seq_order_describe(&vm->motion, order);
+        seq_describe_view(vm, &view, &activity);
+        activity.delay_left = order->delay;
+        activity.duration = view.span;
     } else if (task->kind == SEQ_TASK_DELAY) {
         activity.what = SEQ_WHAT_DELAY;
-        activity.duration = task->sleep;
+        activity.duration = task->awaited.duration;
     }
     list_add(list, activity);
 }
@@ -151,30 +174,53 @@ static void list_job(activity_list *list, uint32_t job)
         list_waiting_job(list, job);
         return;
     }
-    for (uint32_t task = job, next; task; task = next) {
-        next = 0;
-        if (!seq_task_is_ending(&tasks[task])) {
+    for (uint32_t task = job; task;
+         task = seq_task_walk(list->vm, job, task, seq_task_is_ending(&tasks[task])))
+        if (!seq_task_is_ending(&tasks[task]))
             list_task(list, task);
-            next = tasks[task].children;
-        }
-        for (; !next && task != job; task = tasks[task].parent)
-            next = seq_ring_after(tasks, tasks[tasks[task].parent].children, task, next);
+}
+
+static void list_jobs(activity_list *list, uint32_t first)
+{
+    for (uint32_t job = first; job; job = seq_ring_after(list->vm->tasks.at, first, job, next))
+        list_job(list, job);
+}
+
+static void note_tween(seq_vm *vm, seq_timer timer)
+{
+    if (!seq_timer_is_of_tween(vm, timer))
+        return;
+    uint32_t last = vm->own.taken.count++;
+    seq_taken_heap_place(NULL, vm->own.taken.at, last + 1, last, (seq_taken_timer){.timer = timer});
+}
+
+/* The host's tweens that have no task are found by their timers, and listed as they began. */
+static void list_tweens(activity_list *list, const seq_channel_record *channel)
+{
+    seq_vm *vm = list->vm;
+    seq_timers_visit(&vm->timer_memory, &vm->schedules.at[channel->clock].timers, note_tween, vm);
+    while (vm->own.taken.count) {
+        list_action(list, seq_timer_owner(vm->own.taken.at[0].timer));
+        seq_taken_heap_remove(NULL, vm->own.taken.at, vm->own.taken.count--, 0);
     }
 }
 
-/* `dues` gets the time of each task's timer, and then where each request's source is in the text.
- */
 static seq_status list_prepare(seq_vm *vm)
 {
     /* Inside on_trace or on_message, a task may be half made. */
     if (vm->own.phase == SEQ_PHASE_WATCHED)
         return seq_refuse_busy(vm);
-    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.dues, vm->tasks.count + vm->requests.count))
+    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.dues,
+                           vm->tasks.count + seq_action_limit(&vm->motion) + vm->requests.count) ||
+        !seq_array_reserve(SEQ_MEMORY(vm), vm->own.taken, vm->taskless_count))
         return SEQ_ERR_MEMORY;
+    for (uint32_t i = 0; i < vm->due_clocks.count; i++)
+        seq_timers_visit(&vm->timer_memory, &vm->schedules.at[vm->due_clocks.at[i].clock].timers,
+                         note_due, vm);
     seq_text *text = seq_text_begin(vm);
     for (uint32_t r = 0; r < vm->requests.count; r++) {
         const seq_request_record *request = &vm->requests.at[r];
-        vm->own.dues.at[vm->tasks.count + r] = (seq_time)text->size;
+        *due_of(vm, SEQ_OWNER_REQUEST, r) = (seq_time)text->size;
         seq_value_write(
             vm, text,
             seq_value_export(vm, request->source_type, (seq_slot[2]){{.bits = request->source}}));
@@ -190,14 +236,11 @@ size_t seq_activities(seq_vm *vm, seq_activity *list, size_t capacity)
     seq_float_mode_reset(&mode);
     seq_status status = list_prepare(vm);
     for (uint32_t c = 0; status == SEQ_OK && c < vm->channels.count; c++) {
-        const seq_channel_record *queue = &vm->channels.at[c];
-        uint32_t rings[] = {queue->running, queue->queued};
-        seq_timers_visit(&vm->timer_memory, &queue->timers, note_due, vm);
-        seq_timers_visit(&vm->timer_memory, &queue->unskippable, note_due, vm);
-        for (size_t i = 0; i < SEQ_COUNT(rings); i++)
-            for (uint32_t job = rings[i]; job;
-                 job = seq_ring_after(vm->tasks.at, rings[i], job, next))
-                list_job(&listed, job);
+        const seq_channel_record *channel = &vm->channels.at[c];
+        list_jobs(&listed, channel->first_running);
+        if (channel->tween_count)
+            list_tweens(&listed, channel);
+        list_jobs(&listed, channel->first_queued);
     }
     seq_float_mode_restore(&mode);
     seq_record(vm, status);

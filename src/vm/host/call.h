@@ -6,7 +6,10 @@
 #ifndef SEQ_VM_HOST_CALL_H
 #define SEQ_VM_HOST_CALL_H
 
+#include "vm/behaviour/collector.h"
 #include "vm/host/host_state.h"
+#include "vm/tasks/budget.h"
+#include "vm/time/agenda.h"
 
 /* Sends "call: cause" to on_message, unless the host has heard it, or much like it, before. */
 SEQ_COLD void seq_refusal_tell(seq_vm *vm, const char *call, seq_status status);
@@ -53,9 +56,8 @@ SEQ_INLINE seq_status seq_api_end(seq_vm *vm, const char *call, seq_status statu
 {
     seq_float_mode_restore(&vm->own.float_mode);
     seq_api_record(vm, call, status);
-    if (SEQ_UNLIKELY(vm->string_bytes > vm->string_bytes_allowed) &&
-        vm->own.phase == SEQ_PHASE_IDLE)
-        seq_strings_sweep(vm);
+    if (vm->own.phase == SEQ_PHASE_IDLE)
+        seq_collect_if_due(vm);
     return status;
 }
 

@@ -1,5 +1,10 @@
 /* The host's calls on channels. */
+#include "vm/behaviour/host_actions.h"
 #include "vm/host/lookup.h"
+#include "vm/tasks/actions.h"
+#include "vm/tasks/ending.h"
+#include "vm/tasks/jobs.h"
+#include "vm/tasks/pace.h"
 
 seq_channel seq_channel_find(seq_vm *vm, const char *name)
 {
@@ -60,6 +65,7 @@ static seq_status cancel_jobs(seq_vm *vm, uint32_t channel)
     /* The list is read ahead of where cancelling writes to it. */
     seq_worklist *asked = &vm->asked;
     uint32_t before = asked->count;
+    uint64_t work = 0;
     if (!seq_channel_list_jobs(vm, channel, asked))
         return SEQ_ERR_MEMORY;
     uint32_t end = asked->count;
@@ -69,8 +75,7 @@ static seq_status cancel_jobs(seq_vm *vm, uint32_t channel)
         return SEQ_ERR_MEMORY;
     for (uint32_t i = before; i < end; i++)
         seq_job_cancel(vm, asked->at[i].index);
-    /* What the host starts next is not to be skipped. */
-    seq_channel_stop_skipping(vm, channel);
+    seq_channel_cancel_tweens(vm, channel, &work);
     return SEQ_OK;
 }
 
@@ -85,15 +90,15 @@ static seq_status destroy_channel(seq_vm *vm, seq_channel id)
 {
     uint32_t channel = 0;
     SEQ_TRY(channel_enter(vm, id, &channel));
-    seq_channel_record *queue = &vm->channels.at[channel];
-    if (!channel || queue->declared)
+    seq_channel_record *record = &vm->channels.at[channel];
+    if (!channel || record->declared)
         return seq_refuse(vm, SEQ_ERR_RANGE, "'%s' is not a channel that the host made",
-                          seq_string_text(vm, queue->label.string));
+                          seq_string_text(vm, record->label.string));
     SEQ_TRY(cancel_jobs(vm, channel));
     SEQ_TRY(seq_channel_set_pace(vm, channel, 1, false));
-    if (queue->label.string && !queue->label.member)
-        seq_map_set(&vm->names, (seq_key){queue->label.string, SEQ_NS_CHANNEL}, 0);
-    queue->dead = true;
+    if (record->label.string && !record->label.member)
+        seq_map_set(&vm->names, (seq_key){record->label.string, SEQ_NS_CHANNEL}, 0);
+    record->life = SEQ_CHANNEL_CLOSING;
     seq_channel_update(vm, channel);
     return SEQ_OK;
 }

@@ -1,4 +1,6 @@
 /* The host's calls on events, brains and pools. */
+#include "vm/behaviour/events.h"
+#include "vm/behaviour/pools.h"
 #include "vm/host/lookup.h"
 
 static seq_status host_emit(seq_vm *vm, seq_name name, seq_object object, const seq_value *args,
@@ -97,18 +99,6 @@ seq_status seq_release_source(seq_vm *vm, seq_object object, seq_value source)
     return seq_api_leave(vm, host_release_source(vm, object, source));
 }
 
-/* The symbol of the state that the brain or pool is in, or 0 if it does not run on the object. */
-static uint32_t current_state(const seq_vm *vm, uint32_t object, uint32_t symbol)
-{
-    uint32_t first = vm->objects.at[object].bound;
-    for (uint32_t t = first; t; t = seq_ring_after(vm->cleanups.at, first, t, newer)) {
-        uint32_t machine = seq_bound_machine(vm, t);
-        if (machine && vm->machines.at[machine].symbol == symbol)
-            return seq_pool_current(vm, machine);
-    }
-    return 0;
-}
-
 const char *seq_current(seq_vm *vm, seq_object object, seq_name machine)
 {
     uint32_t index = 0, symbol = 0;
@@ -116,9 +106,9 @@ const char *seq_current(seq_vm *vm, seq_object object, seq_name machine)
     if (seq_record(vm, seq_object_require(vm, object, &index)) != SEQ_OK ||
         seq_record(vm, seq_symbol_by_name(vm, machine, kinds, &symbol)) != SEQ_OK)
         return NULL;
-    uint32_t state = current_state(vm, index, symbol);
-    if (state)
-        return seq_symbol_name(vm, state);
+    uint32_t running = seq_machine_on(vm, index, symbol);
+    if (running)
+        return seq_symbol_name(vm, seq_machine_state(vm, running));
     /* That is an answer and no mistake, so on_message hears nothing. */
     vm->own.error = SEQ_ERR_NAME;
     return NULL;

@@ -1,5 +1,7 @@
 /* The host's calls on externs: checking and binding them, and ending host actions. */
+#include "vm/behaviour/host_actions.h"
 #include "vm/host/lookup.h"
+#include "vm/world/link.h"
 
 static seq_status action_finish(seq_vm *vm, seq_token token, const seq_value *result)
 {

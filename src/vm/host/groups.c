@@ -1,4 +1,5 @@
 /* The host's calls on groups. */
+#include "vm/world/groups.h"
 #include "vm/host/lookup.h"
 
 seq_group seq_group_create(seq_vm *vm)
@@ -30,10 +31,7 @@ static seq_status destroy_group(seq_vm *vm, seq_group id)
     if (group->name)
         return seq_refuse(vm, SEQ_ERR_RANGE, "'%s' is a group that the script declares",
                           seq_string_text(vm, group->name));
-    seq_members_release(vm, group->member_list);
-    group->member_list = 0;
-    group->generation++;
-    seq_slab_give(vm->groups, index);
+    seq_group_free(vm, index);
     if (index < vm->own.host->members.count)
         seq_array_free(SEQ_MEMORY(vm), vm->own.host->members.at[index]);
     return SEQ_OK;
@@ -72,13 +70,15 @@ seq_status seq_group_remove(seq_vm *vm, seq_group group, seq_object object)
 static seq_status copy_members(seq_vm *vm, seq_group id, seq_objects *members)
 {
     seq_host_state *host = vm->own.host;
-    uint32_t group = 0;
+    uint32_t group = 0, list = 0;
+    uint64_t work = 0;
     SEQ_TRY(group_require(vm, id, &group));
+    SEQ_TRY(seq_group_members_now(vm, group, &list, &work));
     while (host->members.count <= group)
         if (!seq_array_push(SEQ_MEMORY(vm), host->members, (seq_objects){0}))
             return SEQ_ERR_MEMORY;
     seq_objects *copy = &host->members.at[group];
-    uint32_t list = vm->groups.at[group].member_list, count = seq_members_count(vm, list);
+    uint32_t count = seq_members_count(vm, list);
     if (!seq_array_reserve(SEQ_MEMORY(vm), *copy, count + 1))
         return SEQ_ERR_MEMORY;
     if (count)

@@ -3,7 +3,7 @@
 #ifndef SEQ_VM_HOST_HOST_STATE_H
 #define SEQ_VM_HOST_HOST_STATE_H
 
-#include "vm/vm.h"
+#include "vm/ids.h"
 
 /* What a field of the host's receives. The first four are that many floats of the cell. */
 typedef enum seq_field_form {

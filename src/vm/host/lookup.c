@@ -51,7 +51,7 @@ static void guess_among_labels(const seq_vm *vm, seq_kinds kinds, seq_guess *gue
         if (!vm->objects.at[i].label.member && seq_alive(vm, seq_object_id(vm, i)))
             seq_guess_try(guess, seq_string_text(vm, vm->objects.at[i].label.string));
     for (uint32_t i = 0; kinds & SEQ_KIND_BIT(CHANNEL) && i < vm->channels.count; i++)
-        if (!vm->channels.at[i].dead)
+        if (vm->channels.at[i].life == SEQ_CHANNEL_ALIVE)
             seq_guess_try(guess, seq_string_text(vm, vm->channels.at[i].label.string));
     for (uint32_t i = 0; kinds & SEQ_KIND_BIT(PROPERTY) && i < vm->properties.count; i++)
         seq_guess_try(guess, seq_string_text(vm, vm->properties.at[i].name));

@@ -4,6 +4,10 @@
 #define SEQ_VM_HOST_LOOKUP_H
 
 #include "vm/host/call.h"
+#include "vm/world/channels.h"
+#include "vm/world/names.h"
+#include "vm/world/properties.h"
+#include "vm/world/values.h"
 
 #define SEQ_ROUTINE_KINDS (SEQ_KIND_BIT(SEQUENCE) | SEQ_KIND_BIT(BRAIN) | SEQ_KIND_BIT(POOL))
 

@@ -1,5 +1,8 @@
 /* The host's calls on objects, properties and variables. */
 #include "vm/host/lookup.h"
+#include "vm/tasks/destroy.h"
+#include "vm/tasks/trace.h"
+#include "vm/world/link.h"
 
 /* ---- Objects ---- */
 
@@ -28,17 +31,6 @@ seq_object seq_object_create(seq_vm *vm, const char *name)
     return seq_object_id(vm, object);
 }
 
-seq_status seq_object_end_for_host(seq_vm *vm, uint32_t object)
-{
-    bool ends_tasks = vm->objects.at[object].bound;
-    if (ends_tasks && !seq_worklist_reserve(vm, &vm->asked, 1))
-        return SEQ_ERR_MEMORY;
-    SEQ_TRY(seq_object_end(vm, object, 0));
-    if (ends_tasks)
-        seq_worklist_push(&vm->asked, (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
-    return SEQ_OK;
-}
-
 seq_status seq_object_destroy(seq_vm *vm, seq_object object)
 {
     uint32_t index = 0;
@@ -49,8 +41,9 @@ seq_status seq_object_destroy(seq_vm *vm, seq_object object)
 seq_status seq_object_stop(seq_vm *vm, seq_object object)
 {
     uint32_t index = 0;
+    uint64_t work = 0;
     seq_status status = seq_object_enter(vm, object, &index);
-    return seq_api_leave(vm, status == SEQ_OK ? seq_object_halt(vm, index, SEQ_CANCELLED) : status);
+    return seq_api_leave(vm, status == SEQ_OK ? seq_object_halt(vm, index, &work) : status);
 }
 
 bool seq_alive(const seq_vm *vm, seq_object object)

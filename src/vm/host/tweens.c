@@ -1,8 +1,10 @@
 /* The host's tweens: the rules that the compiler checks for a script's, checked at run
  * time. */
-#include "vm/host/lookup.h"
+#include "vm/host/tweens.h"
 
 #include "program/verify.h"
+#include "vm/host/lookup.h"
+#include "vm/world/orders.h"
 
 SEQ_INLINE seq_cell point_cell(seq_vec3 point, uint32_t parts)
 {
@@ -71,7 +73,6 @@ SEQ_APART static seq_status shaped_order(seq_vm *vm, const seq_tween *tween, seq
     SEQ_TRY(seq_order_make(vm, clauses, order));
     if (curl.kind == SEQ_BEND_PLAIN && !curl.follows && !shape_arcs(shape))
         return SEQ_OK;
-    SEQ_TRY(seq_act_reserve(vm, order));
     SEQ_TRY(seq_order_bend(vm, clauses, &curl, order));
     for (uint32_t i = 0; i < curl.via_count; i++)
         seq_bend_points(&vm->motion, order->shape)[i] = point_cell(shape->via[i], SEQ_XYZ);
@@ -97,6 +98,7 @@ seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property,
          (column->by == column->to || (column->by == SEQ_BLEND_MULTIPLY && tween->speed != 0))))
         return SEQ_ERR_RANGE;
     clauses.channel = channel;
+    clauses.clock = vm->channels.at[channel].clock;
     clauses.parts = parts;
     clauses.goal = point_cell(tween->to, parts);
     clauses.from_parts = tween->from ? parts : 0;

@@ -1,103 +1,16 @@
 /* Making, copying, reloading and stepping a VM. */
+#include "vm/behaviour/host_actions.h"
 #include "vm/host/call.h"
 #include "vm/host/fields.h"
-
-#ifdef _MSC_VER
-#include <intrin.h>
-#else
-#include <stdatomic.h>
-#endif
-
-/* Ids are generations plus their VM's salt. Multiples of the golden ratio keep the salts of all
- * VMs of the process as far apart as can be. The count is the library's only global. */
-static uint32_t next_salt(void)
-{
-#ifdef _MSC_VER
-    static volatile long vms_made;
-    uint32_t number = (uint32_t)_InterlockedIncrement(&vms_made);
-#else
-    static atomic_uint vms_made;
-    uint32_t number = atomic_fetch_add_explicit(&vms_made, 1, memory_order_relaxed) + 1;
-#endif
-    /* It is never small, so that no ordinary number looks like an id. */
-    return number * 0x9E3779B9U >> 2 | 1U << 30;
-}
-
-static const seq_program *program_or_none(const seq_program *program)
-{
-    static const seq_program none = {0};
-    return program ? program : &none;
-}
-
-static uint32_t limit_of(uint32_t given, uint32_t usual, uint32_t most)
-{
-    return !given ? usual : given < most ? given : most;
-}
-
-static seq_limits limits_of(seq_limits given)
-{
-    enum { MOST = SEQ_MAX_INDEX - 16 };
-    return (seq_limits){
-        .objects = limit_of(given.objects, 4000000, 1 << 26),
-        .channels = limit_of(given.channels, 1 << 16, 1 << 16),
-        .tasks = limit_of(given.tasks, 4000000, MOST),
-        .depth = limit_of(given.depth, 1000, UINT16_MAX),
-        .queued_jobs = limit_of(given.queued_jobs, 2000000, MOST),
-        .events = limit_of(given.events, 2000000, MOST),
-        .requests = limit_of(given.requests, 2000000, MOST),
-        .work = !given.work                  ? 200000000
-                : given.work < INT64_MAX / 2 ? given.work
-                                             : INT64_MAX / 2,
-    };
-}
-
-seq_vm *seq_vm_make_empty(const seq_vm_options *options)
-{
-    size_t limit = options->limits.memory ? options->limits.memory : (size_t)768 << 20;
-    seq_memory memory = seq_memory_make(options->allocator, limit);
-    seq_vm *vm = seq_alloc(&memory, sizeof *vm);
-    if (vm)
-        *vm = (seq_vm){.motion = {.memory = memory,
-                                  .kernel = seq_kernel_choose(options->portable, options->no_avx2)},
-                       .own.options = *options};
-    return vm;
-}
-
-static seq_status vm_compute_initial_values(seq_vm *vm)
-{
-    uint32_t root = seq_context_make(vm, 0, 1, 0), task = 0;
-    if (!root || !seq_worklist_reserve(vm, &vm->asked, 1))
-        return SEQ_ERR_MEMORY;
-    SEQ_TRY(seq_task_start(vm, SEQ_TASK_COMMAND, 0, root, 0, &task));
-    seq_worklist_push(&vm->asked, seq_task_item(vm, SEQ_DO_RESUME, task));
-    vm->initializing = true;
-    SEQ_TRY(seq_settle(vm, true));
-    vm->initializing = false;
-    return vm->own.fault;
-}
+#include "vm/save/save.h"
+#include "vm/step/step.h"
 
 static seq_status vm_set_up(seq_vm *vm, const seq_program *program)
 {
-    const seq_vm_options *options = &vm->own.options;
     if (!(vm->own.host = seq_alloc(SEQ_MEMORY(vm), sizeof *vm->own.host)))
         return SEQ_ERR_MEMORY;
     memset(vm->own.host, 0, sizeof *vm->own.host);
-    vm->program = program_or_none(program);
-    vm->limits = limits_of(options->limits);
-    vm->seed = options->seed;
-    vm->stand_ins = options->stand_ins;
-    vm->salt = next_salt();
-    /* An empty list lies at the start of the heap, so the heap needs an address from the first. */
-    if (!seq_motion_init(&vm->motion) || !seq_array_reserve(SEQ_MEMORY(vm), vm->store.words, 1U) ||
-        !seq_array_push(SEQ_MEMORY(vm), vm->objects, (seq_identity){0}) ||
-        !(vm->host_context = seq_context_make(vm, 0, 1, 0)))
-        return SEQ_ERR_MEMORY;
-    SEQ_TRY(seq_link_built_ins(vm));
-    SEQ_TRY(seq_link(vm));
-    if (program)
-        SEQ_TRY(vm_compute_initial_values(vm));
-    vm->string_bytes_allowed = 2 * vm->string_bytes;
-    return SEQ_OK;
+    return seq_vm_set_up(vm, program);
 }
 
 static void vm_release(seq_vm *vm)
@@ -198,7 +111,7 @@ seq_status seq_last_error(const seq_vm *vm)
 static seq_status step_to(seq_vm *vm, seq_time until)
 {
     SEQ_TRY(seq_advance(vm, until));
-    if (!vm->updated_hosted)
+    if (!vm->updated_host_action_count)
         return SEQ_OK;
     return seq_hosted_schedule_updates(vm) ? seq_advance(vm, until) : SEQ_ERR_MEMORY;
 }
@@ -213,11 +126,11 @@ static seq_status refuse_step(seq_vm *vm)
 static seq_status step_by_flicks(seq_vm *vm, seq_time flicks)
 {
     SEQ_TRY(seq_api_enter_idle(vm));
-    if (flicks < 0 || flicks >= SEQ_END_OF_TIME - vm->motion.now)
+    if (flicks < 0 || flicks >= SEQ_END_OF_TIME - seq_vm_now(vm))
         return refuse_step(vm);
     vm->own.phase = SEQ_PHASE_STEPPING;
     vm->own.fault = SEQ_OK;
-    seq_status status = step_to(vm, vm->motion.now + flicks);
+    seq_status status = step_to(vm, seq_vm_now(vm) + flicks);
     seq_motion_evaluate(&vm->motion);
     vm->own.changed_is_known = false;
     if (!seq_fields_update(vm) || vm->own.fault == SEQ_ERR_MEMORY)
@@ -253,13 +166,13 @@ static seq_status step_by_seconds(seq_vm *vm, double seconds)
         return refuse_step(vm);
     /* Frames that are no whole number of flicks pass their remainder on, and so add up. */
     double exact = meant_flicks(seconds), carry = vm->carry;
-    seq_time flicks = seq_nearest(exact), before = vm->motion.now;
+    seq_time flicks = seq_nearest(exact), before = seq_vm_now(vm);
     if (fabs(exact - (double)flicks) > 1e-4) {
         flicks = exact + carry > 0 ? seq_nearest(exact + carry) : 0;
         carry += exact - (double)flicks;
     }
     seq_status status = step_by_flicks(vm, flicks);
-    if (vm->motion.now - before == flicks)
+    if (seq_vm_now(vm) - before == flicks)
         vm->carry = carry;
     return status;
 }
@@ -271,27 +184,39 @@ seq_status seq_step(seq_vm *vm, double seconds)
 
 seq_time seq_now(const seq_vm *vm)
 {
-    return vm->motion.now;
+    return seq_vm_now(vm);
+}
+
+static bool a_channel_can_leap(const seq_vm *vm)
+{
+    for (uint32_t i = 0; i < vm->leapers.count; i++)
+        if (seq_channel_can_leap(vm, vm->leapers.at[i].channel))
+            return true;
+    return false;
+}
+
+static bool a_pool_is_fading(const seq_vm *vm)
+{
+    bool found = false;
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    for (uint32_t i = 0; !found && vm->machines.live && i < vm->due_clocks.count; i++) {
+        uint32_t clock = vm->due_clocks.at[i].clock;
+        found = seq_clock_pace(&vm->motion, clock) != 0 &&
+                seq_reading(&vm->motion, clock) < vm->schedules.at[clock].fading_until;
+    }
+    seq_float_mode_restore(&mode);
+    return found;
 }
 
 seq_outlook seq_look_ahead(const seq_vm *vm)
 {
-    seq_outlook outlook = {.next_due = vm->channels.at[vm->due_channels.at[0]].when,
-                           .last_active = vm->last_active,
-                           .moving = vm->updated_hosted || seq_motion_is_moving(&vm->motion),
-                           .jobs = vm->jobs};
-    bool pending = vm->asked.count || vm->unwinding.count || vm->ready.count || vm->agenda.count;
-    for (uint32_t s = vm->skipping; s; s = seq_ring_after(vm->skips.at, vm->skipping, s, next)) {
-        const seq_channel_record *queue = &vm->channels.at[vm->skips.at[s].channel];
-        pending |= queue->foreground && !queue->paused && queue->next_due <= SEQ_END_OF_TIME;
-    }
-    if (pending || outlook.next_due < vm->motion.now)
-        outlook.next_due = vm->motion.now;
-    seq_float_mode mode = {0};
-    seq_float_mode_reset(&mode);
-    for (uint32_t c = 0; !outlook.moving && vm->machines.live && c < vm->channels.count; c++)
-        outlook.moving = seq_clock_pace(&vm->motion, c) != 0 &&
-                         seq_reading(&vm->motion, c) < vm->channels.at[c].fading_until;
-    seq_float_mode_restore(&mode);
-    return outlook;
+    seq_time due = vm->due_clocks.at[0].when;
+    if (due < seq_vm_now(vm) || seq_has_work(vm) || a_channel_can_leap(vm))
+        due = seq_vm_now(vm);
+    return (seq_outlook){.next_due = due,
+                         .last_active = vm->last_active,
+                         .moving = vm->updated_host_action_count ||
+                                   seq_motion_is_moving(&vm->motion) || a_pool_is_fading(vm),
+                         .jobs = vm->job_count};
 }

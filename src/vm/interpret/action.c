@@ -1,5 +1,6 @@
-/* The instruction that reads an action's clauses. */
+/* Reading the clauses of an action into its order. */
 #include "vm/interpret/run.h"
+#include "vm/world/orders.h"
 
 static seq_cell vector_cell(const seq_slot *slots)
 {
@@ -65,6 +66,7 @@ seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uin
     seq_clauses clauses;
     clauses.object = object;
     clauses.property = vm->links.at[spec->property];
+    clauses.clock = clock;
     clauses.channel = channel;
     clauses.parts = SEQ_XYZ;
     clauses.from_parts = 0;
@@ -83,28 +85,6 @@ seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uin
     if (spec->from != SEQ_NO_OPERAND)
         clauses.from_parts = seq_spread(vm, clauses.property, spec->part, spec->from_type,
                                         seq_run_slot(r, spec->from), &clauses.from);
-    SEQ_TRY(spec_bends(spec) ? make_bent_order(r, spec, clauses, order)
-                             : seq_order_make(vm, &clauses, order));
-    order->clock = clock;
-    return SEQ_OK;
-}
-
-SEQ_OP(ACT)
-{
-    seq_vm *vm = r->vm;
-    const seq_action_spec *spec = &vm->program->actions.at[in->a];
-    const seq_context *context = seq_task_context(vm, r->task);
-    uint32_t object = seq_object_resolve(vm, seq_run_slot(r, spec->object)->bits);
-    if (!object) {
-        seq_task_note_drop(vm, r->task);
-        return SEQ_OK;
-    }
-    seq_order order;
-    SEQ_TRY(seq_run_read_order(r, spec, object, context->channel, context->channel, context->rate,
-                               &order));
-    SEQ_TRY(seq_act(vm, r->task, &order));
-    seq_run_charge_motion(r, SEQ_COST_ACTION);
-    if (seq_run_task(r)->wait != SEQ_WAIT_NONE)
-        r->task = 0;
-    return SEQ_OK;
+    return spec_bends(spec) ? make_bent_order(r, spec, clauses, order)
+                            : seq_order_make(vm, &clauses, order);
 }

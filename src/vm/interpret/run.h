@@ -1,15 +1,17 @@
 /* What the interpreter's loop and its instructions share. */
-#ifndef SEQ_VM_RUN_H
-#define SEQ_VM_RUN_H
+#ifndef SEQ_VM_INTERPRET_RUN_H
+#define SEQ_VM_INTERPRET_RUN_H
 
-#include "vm/vm.h"
+#include "vm/behaviour/collector.h"
+#include "vm/tasks/budget.h"
+#include "vm/tasks/tasks.h"
 
 typedef struct seq_run {
-    seq_vm *vm;
-    uint32_t task;       /* an instruction sets it to the task that runs next, or to 0 */
-    uint32_t root;       /* the context that pays */
-    int64_t fuel;        /* what it can still afford */
     seq_slot *spaces[4]; /* by seq_space; stale after an allocation or a callback */
+    seq_vm *vm;
+    uint32_t task;   /* an instruction sets it to the task that runs next, or to 0 */
+    uint32_t budget; /* that pays */
+    int64_t fuel;    /* how much more work it may do before it has to ask the budget again */
 } seq_run;
 
 SEQ_INLINE seq_slot *seq_run_slot(const seq_run *r, seq_operand operand)
@@ -38,6 +40,16 @@ SEQ_INLINE seq_task *seq_run_task(const seq_run *r)
     return seq_task_at(r->vm, r->task);
 }
 
+SEQ_INLINE seq_frame *seq_run_frame(const seq_run *r)
+{
+    return seq_task_frame(r->vm, r->task);
+}
+
+SEQ_INLINE seq_channel_record *seq_run_channel(const seq_run *r)
+{
+    return &r->vm->channels.at[seq_task_channel(r->vm, r->task)];
+}
+
 SEQ_INLINE void seq_run_charge(seq_run *r, uint64_t work)
 {
     r->fuel -= (int64_t)work;
@@ -46,8 +58,7 @@ SEQ_INLINE void seq_run_charge(seq_run *r, uint64_t work)
 /* Also pays for what the motion layer has done. */
 SEQ_INLINE void seq_run_charge_motion(seq_run *r, uint64_t work)
 {
-    seq_run_charge(r, work + r->vm->motion.work);
-    r->vm->motion.work = 0;
+    seq_run_charge(r, work + seq_motion_take_work(&r->vm->motion));
 }
 
 SEQ_INLINE void seq_run_find_spaces(seq_run *r)
@@ -57,8 +68,9 @@ SEQ_INLINE void seq_run_find_spaces(seq_run *r)
     r->spaces[SEQ_SPACE_FRAME] = SEQ_UNLIKELY(calls)
                                      ? vm->own.scratch.at + vm->own.returns.at[calls - 1].frame
                                      : seq_frame_slots(vm, frame);
-    if (seq_frame_at(vm, frame)->machine)
-        r->spaces[SEQ_SPACE_SHARED] = seq_shared_slots(vm, frame);
+    /* Outside brains and pools no instruction names this space. */
+    r->spaces[SEQ_SPACE_SHARED] = seq_store_at(vm->store, seq_slot, 0) +
+                                  (seq_frame_at(vm, frame)->shared + (uint32_t)SEQ_FRAME_WORDS);
 }
 
 /* The task goes on once all that is pushed after this has ended, unless that ends it too. */
@@ -68,26 +80,36 @@ SEQ_INLINE seq_work_item seq_run_continuation(const seq_run *r)
         r->vm, seq_task_is_ending(seq_run_task(r)) ? SEQ_DO_RESUME_DEFER : SEQ_DO_RESUME, r->task);
 }
 
-/* After a callback: what the host asked to end does so before the next statement. */
-SEQ_INLINE void seq_run_heed_host(seq_run *r)
+/* The task stops running, and waits. */
+SEQ_INLINE seq_status seq_run_waits(seq_run *r, seq_wait wait)
 {
+    seq_run_task(r)->wait = (uint8_t)wait;
+    r->task = 0;
+    return SEQ_OK;
+}
+
+/* Ends an instruction that has called the host. What the host asked to end does so before the next
+ * statement. */
+SEQ_INLINE void seq_run_after_callback(seq_run *r)
+{
+    seq_collect_if_due(r->vm);
     if (SEQ_UNLIKELY(r->vm->asked.count) && r->task) {
         seq_worklist_push(&r->vm->unwinding, seq_run_continuation(r));
         r->task = 0;
     }
 }
 
-/* Reads an action's clauses into an order for a living object. A shake draws from the channel. */
-seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uint32_t object,
-                              uint32_t clock, uint32_t channel, double rate, seq_order *order);
+/* Goes on in the `let` function or the stand-ins of the instruction's symbol. */
 seq_status seq_run_formula(seq_run *r, const seq_instruction *in, uint32_t result_slots);
 
 /* Each finds its task's pc at the next instruction, and may change it. */
-#define SEQ_DECLARE_OP(name, traits, a, b, c, d)                                                   \
-    seq_status seq_op_##name(seq_run *r, const seq_instruction *in);
+#define SEQ_OP(name) seq_status seq_op_##name(seq_run *r, const seq_instruction *in)
+#define SEQ_DECLARE_OP(name, ...) SEQ_OP(name);
 SEQ_VM_OPS(SEQ_DECLARE_OP)
 #undef SEQ_DECLARE_OP
 
-#define SEQ_OP(name) seq_status seq_op_##name(seq_run *r, const seq_instruction *in)
+/* Makes the order of an action from its clauses. `channel` gives it its random numbers. */
+seq_status seq_run_read_order(const seq_run *r, const seq_action_spec *spec, uint32_t object,
+                              uint32_t clock, uint32_t channel, double rate, seq_order *order);
 
 #endif

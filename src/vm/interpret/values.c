@@ -1,11 +1,12 @@
-/* The instructions that read and change objects, groups and pools, and that report. */
+/* The instructions that read and change objects, draw random numbers, and report. */
+#include "vm/world/values.h"
 #include "program/pure.h"
 #include "vm/interpret/run.h"
-
-static seq_channel_record *run_channel(const seq_run *r)
-{
-    return &r->vm->channels.at[seq_task_channel(r->vm, r->task)];
-}
+#include "vm/tasks/destroy.h"
+#include "vm/tasks/faults.h"
+#include "vm/tasks/skipping.h"
+#include "vm/tasks/trace.h"
+#include "vm/world/properties.h"
 
 static seq_status give_number(const seq_run *r, const seq_instruction *in, double number)
 {
@@ -21,24 +22,24 @@ static seq_status give_bits(const seq_run *r, const seq_instruction *in, uint64_
 
 SEQ_OP(NOW)
 {
-    return give_number(r, in, (double)r->vm->motion.now / (double)SEQ_SECOND);
+    return give_number(r, in, (double)seq_vm_now(r->vm) / (double)SEQ_SECOND);
 }
 
 SEQ_OP(CLOCK)
 {
-    seq_time reading = seq_reading(&r->vm->motion, seq_task_channel(r->vm, r->task));
+    seq_time reading = seq_task_reading(r->vm, r->task);
     return give_number(r, in, (double)reading / (double)SEQ_SECOND);
 }
 
 SEQ_OP(SKIPPING)
 {
-    return give_bits(r, in, run_channel(r)->skipping != 0);
+    return give_bits(r, in, seq_skipping(r->vm, r->task, seq_run_channel(r)));
 }
 
 static double random_span(const seq_run *r, const seq_instruction *in)
 {
     return (seq_run_slot(r, in->c)->number - seq_run_slot(r, in->b)->number) *
-           seq_random_unit(&run_channel(r)->random);
+           seq_random_unit(&seq_run_channel(r)->random);
 }
 
 SEQ_OP(RANDOM)
@@ -54,86 +55,12 @@ SEQ_OP(RANDOM_INT)
 SEQ_OP(CHANCE)
 {
     return give_bits(r, in,
-                     seq_random_unit(&run_channel(r)->random) < seq_run_slot(r, in->b)->number);
+                     seq_random_unit(&seq_run_channel(r)->random) < seq_run_slot(r, in->b)->number);
 }
 
 SEQ_OP(ALIVE)
 {
     return give_bits(r, in, seq_object_resolve(r->vm, seq_run_slot(r, in->b)->bits) != 0);
-}
-
-/* ---- Groups ---- */
-
-static seq_status give_member(const seq_run *r, const seq_instruction *in, uint32_t member_list,
-                              uint32_t name)
-{
-    double index = seq_run_slot(r, in->c)->number;
-    uint32_t count = seq_members_count(r->vm, member_list);
-    if (index >= 0 && index < count && index == (uint32_t)index)
-        return give_bits(r, in, seq_members_ids(r->vm, member_list)[(uint32_t)index]);
-    char shown[32];
-    seq_text_add_number(&(seq_text){.at = shown, .capacity = sizeof shown}, index);
-    return seq_refuse(r->vm, SEQ_ERR_RANGE, "'%s' has no member %s; it has %u, counted from 0",
-                      name ? seq_string_text(r->vm, name) : "the group", shown, count);
-}
-
-SEQ_OP(COUNT)
-{
-    uint32_t group = 0;
-    SEQ_TRY(seq_group_resolve(r->vm, seq_run_slot(r, in->b)->bits, &group));
-    return give_number(r, in, seq_members_count(r->vm, r->vm->groups.at[group].member_list));
-}
-
-SEQ_OP(MEMBER)
-{
-    uint32_t group = 0;
-    SEQ_TRY(seq_group_resolve(r->vm, seq_run_slot(r, in->b)->bits, &group));
-    return give_member(r, in, r->vm->groups.at[group].member_list, r->vm->groups.at[group].name);
-}
-
-SEQ_OP(CHANNEL_AT)
-{
-    uint32_t name = r->vm->links.at[in->b];
-    return give_member(r, in, seq_named(r->vm, SEQ_NS_CHANNELS, name), name);
-}
-
-static seq_status change_group(seq_run *r, const seq_instruction *in)
-{
-    seq_vm *vm = r->vm;
-    uint32_t group = 0;
-    uint64_t work = 0, object = seq_run_slot(r, in->b)->bits;
-    SEQ_TRY(seq_group_resolve(vm, seq_run_slot(r, in->a)->bits, &group));
-    seq_status status = in->op == SEQ_OP_GROUP_ADD ? seq_group_append(vm, group, object, &work)
-                                                   : seq_group_take_out(vm, group, object, &work);
-    seq_run_charge(r, work);
-    return status;
-}
-
-SEQ_OP(GROUP_ADD)
-{
-    return change_group(r, in);
-}
-
-SEQ_OP(GROUP_REMOVE)
-{
-    return change_group(r, in);
-}
-
-SEQ_OP(GROUP_CLEAR)
-{
-    uint32_t group = 0;
-    SEQ_TRY(seq_group_resolve(r->vm, seq_run_slot(r, in->a)->bits, &group));
-    return seq_group_clear(r->vm, group);
-}
-
-SEQ_OP(SHUFFLE)
-{
-    uint32_t group = 0;
-    uint64_t work = 0;
-    SEQ_TRY(seq_group_resolve(r->vm, seq_run_slot(r, in->a)->bits, &group));
-    SEQ_TRY(seq_group_shuffle(r->vm, group, seq_task_channel(r->vm, r->task), &work));
-    seq_run_charge(r, work);
-    return SEQ_OK;
 }
 
 /* ---- Properties ---- */
@@ -202,7 +129,11 @@ SEQ_OP(NUDGE)
 SEQ_OP(STOP_OBJECT)
 {
     uint32_t object = seq_object_resolve(r->vm, seq_run_slot(r, in->a)->bits);
-    return object ? seq_object_halt(r->vm, object, SEQ_CANCELLED) : SEQ_OK;
+    uint64_t work = SEQ_COST_PROPERTY;
+    if (object)
+        SEQ_TRY(seq_object_halt(r->vm, object, &work));
+    seq_run_charge(r, work);
+    return SEQ_OK;
 }
 
 SEQ_OP(DESTROY)
@@ -211,7 +142,7 @@ SEQ_OP(DESTROY)
     uint32_t object = seq_object_resolve(vm, seq_run_slot(r, in->a)->bits);
     if (!object)
         return SEQ_OK;
-    bool ends_tasks = vm->objects.at[object].bound;
+    bool ends_tasks = vm->objects.at[object].first_bound;
     SEQ_TRY(seq_object_end(vm, object, r->task));
     if (ends_tasks) {
         seq_worklist_push(&vm->unwinding, seq_run_continuation(r));
@@ -256,80 +187,5 @@ SEQ_OP(EXPECT)
     if (!holds)
         seq_say(r->vm, r->task, SEQ_ERROR, text);
     seq_run_charge(r, holds ? SEQ_COST_PROPERTY : SEQ_COST_ERROR);
-    return SEQ_OK;
-}
-
-/* ---- Events and pools ---- */
-
-SEQ_OP(EMIT)
-{
-    seq_vm *vm = r->vm;
-    uint64_t object = seq_run_bits(r, in->a);
-    uint32_t slots = seq_symbol_at(vm, in->b)->param_slots, args = 0;
-    if (in->a != SEQ_NO_OPERAND && !seq_object_resolve(vm, object))
-        return SEQ_OK;
-    if (!seq_args_alloc(vm, in->b, &args))
-        return SEQ_ERR_MEMORY;
-    seq_run_find_spaces(r);
-    memcpy(vm->store.words.at + args, seq_run_args(r, in), slots * sizeof(seq_slot));
-    seq_run_charge(r, SEQ_COST_MARK + slots + seq_listener_count(vm, in->b, object) / 4);
-    return seq_event_send(vm, in->b, object, args, r->task);
-}
-
-SEQ_OP(CURRENT)
-{
-    seq_vm *vm = r->vm;
-    uint32_t machine = 0;
-    SEQ_TRY(seq_pool_find(vm, in->b, seq_run_slot(r, in->c)->bits, NULL, &machine, NULL));
-    return give_bits(r, in, seq_string_id(vm, vm->links.at[seq_pool_current(vm, machine)]));
-}
-
-SEQ_OP(WEIGHT)
-{
-    uint32_t machine = 0, state = 0;
-    SEQ_TRY(seq_pool_find(r->vm, in->b, seq_run_slot(r, in->c)->bits, &seq_run_slot(r, in->d)->bits,
-                          &machine, &state));
-    return give_number(r, in, seq_pool_weight(r->vm, machine, state));
-}
-
-SEQ_OP(REQUEST)
-{
-    const seq_slot *clauses = seq_run_slot(r, in->d);
-    uint64_t object = seq_run_slot(r, in->a)->bits;
-    if (!seq_object_resolve(r->vm, object))
-        return SEQ_OK;
-    seq_demand demand = {.timed = in->mode & SEQ_REQUEST_FOR,
-                         .ranked = in->mode & SEQ_REQUEST_PRIORITY,
-                         .restart = in->mode & SEQ_REQUEST_RESTART,
-                         .background = seq_task_in_background(r->vm, seq_run_task(r)),
-                         .seconds = clauses[0].number,
-                         .priority = clauses[1].number,
-                         .source_type = in->type,
-                         .source = clauses[2].bits};
-    SEQ_TRY(seq_pool_find(r->vm, in->b, object, &seq_run_slot(r, in->c)->bits, &demand.machine,
-                          &demand.state));
-    seq_run_charge(r, SEQ_COST_JOB);
-    return seq_pool_request(r->vm, &demand);
-}
-
-SEQ_OP(RELEASE)
-{
-    uint64_t object = seq_run_slot(r, in->a)->bits;
-    uint32_t machine = 0, state = 0;
-    if (!seq_object_resolve(r->vm, object))
-        return SEQ_OK;
-    SEQ_TRY(seq_pool_find(r->vm, in->b, object, &seq_run_slot(r, in->c)->bits, &machine, &state));
-    seq_run_charge(r, SEQ_COST_PROPERTY);
-    return seq_pool_release_state(r->vm, machine, state);
-}
-
-SEQ_OP(RELEASE_SOURCE)
-{
-    uint32_t object = seq_object_resolve(r->vm, seq_run_slot(r, in->a)->bits);
-    uint64_t work = SEQ_COST_PROPERTY;
-    if (object)
-        SEQ_TRY(
-            seq_pool_release_source(r->vm, object, in->type, seq_run_slot(r, in->b)->bits, &work));
-    seq_run_charge(r, work);
     return SEQ_OK;
 }

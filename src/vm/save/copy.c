@@ -1,5 +1,13 @@
 /* Everything that a VM has allocated, for copying it and for freeing it. */
-#include "vm/vm.h"
+#include "vm/save/save.h"
+
+#include "vm/behaviour/events.h"
+#include "vm/behaviour/pools.h"
+#include "vm/tasks/budget.h"
+#include "vm/tasks/jobs.h"
+#include "vm/world/groups.h"
+#include "vm/world/link.h"
+#include "vm/world/properties.h"
 
 typedef struct array_place {
     size_t offset, item_size;
@@ -13,15 +21,17 @@ typedef struct array_place {
 /* The arrays whose items are plain data. Strings hold further blocks. */
 /* clang-format off */
 static const array_place plain_arrays[] = {
-    ARRAY(asked), ARRAY(unwinding), ARRAY(ready), ARRAY(agenda), ARRAY(due_channels),
-    ARRAY(skips), ARRAY(store.words), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
-    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(globals), ARRAY(links), ARRAY(commands),
-    ARRAY(channels), ARRAY(objects), ARRAY(properties), ARRAY(tasks), ARRAY(contexts),
-    ARRAY(launches), ARRAY(cleanups), ARRAY(member_lists), ARRAY(groups), ARRAY(bindings),
-    ARRAY(pending_events), ARRAY(machines), ARRAY(requests),
+    ARRAY(asked), ARRAY(unwinding), ARRAY(ready), ARRAY(agenda), ARRAY(store.words), ARRAY(globals),
+    ARRAY(channels), ARRAY(objects), ARRAY(properties), ARRAY(member_lists), ARRAY(groups),
+    ARRAY(tasks), ARRAY(cleanups), ARRAY(launches), ARRAY(budgets), ARRAY(bindings),
+    ARRAY(pending_events), ARRAY(machines), ARRAY(requests), ARRAY(request_timers),
+    ARRAY(statement_budgets), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
+    ARRAY(timer_memory.scratch), ARRAY(schedules), ARRAY(due_clocks), ARRAY(leapers),
+    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(links), ARRAY(commands),
 };
 static const array_place own_arrays[] = {
-    ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.dues),
+    ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.taken),
+    ARRAY(own.dues),
 };
 /* clang-format on */
 
@@ -118,6 +128,7 @@ static void state_fill(seq_vm *to, const seq_vm *from, const seq_interned *spare
         *array = *array_in(&kept, plain_arrays[i]);
         seq_raw_fill(array, array_in(from, plain_arrays[i]), plain_arrays[i].item_size);
     }
+    SEQ_MEMORY(to)->promised = SEQ_MEMORY(from)->promised;
     to->own.changed_is_known = false;
 }
 

@@ -2,7 +2,19 @@
  *
  * A fresh VM of the new program proves that it starts, and supplies the initial values of whatever
  * is new. A copy of the running one undoes everything if memory runs out half way. */
-#include "vm/vm.h"
+#include "vm/save/save.h"
+
+#include "vm/behaviour/events.h"
+#include "vm/step/launches.h"
+#include "vm/step/step.h"
+#include "vm/tasks/budget.h"
+#include "vm/tasks/destroy.h"
+#include "vm/tasks/ending.h"
+#include "vm/world/groups.h"
+#include "vm/world/link.h"
+#include "vm/world/names.h"
+#include "vm/world/properties.h"
+#include "vm/world/values.h"
 
 typedef struct reload {
     seq_vm *vm, *fresh;
@@ -36,11 +48,12 @@ static seq_status check_bindings(seq_vm *vm, seq_vm *fresh)
     return SEQ_OK;
 }
 
-static bool launch_is_wanted(const seq_vm *vm, const seq_launch *launch)
+static bool launch_is_wanted(seq_vm *vm, const seq_launch *launch)
 {
+    uint32_t channel = 0;
     return seq_job_resolve(vm, launch->job) ||
-           (!launch->stopped && !vm->channels.at[vm->contexts.at[launch->root].channel].dead &&
-            (!launch->owner.id || seq_alive(vm, launch->owner)));
+           (!launch->stopped && seq_channel_resolve(vm, launch->channel.id, &channel) == SEQ_OK &&
+            (!launch->owner.id || seq_object_resolve(vm, launch->owner.id)));
 }
 
 static bool routine_takes(const seq_symbol *routine, const seq_symbol *old, uint32_t arg_count)
@@ -56,7 +69,8 @@ static bool routine_takes(const seq_symbol *routine, const seq_symbol *old, uint
 /* A file that an editor has yet to finish writing must not end the game. */
 static seq_status check_launches(seq_vm *vm, seq_vm *fresh)
 {
-    for (uint32_t l = vm->launched; l; l = seq_ring_after(vm->launches.at, vm->launched, l, next)) {
+    for (uint32_t l = vm->first_launch; l;
+         l = seq_ring_after(vm->launches.at, vm->first_launch, l, next)) {
         const seq_launch *launch = &vm->launches.at[l];
         if (!launch_is_wanted(vm, launch))
             continue;
@@ -88,26 +102,14 @@ static bool list_old_jobs(seq_vm *vm)
     for (uint32_t i = 0; i < asked->count; i++) {
         seq_task *job = seq_task_at(vm, asked->at[i].index);
         bool launched = seq_job_symbol(vm, asked->at[i].index);
-        if (!seq_task_has_code(job) || (launched && job->wait == SEQ_WAIT_FRESH))
+        if (!seq_task_has_code(job) ||
+            (launched && job->wait == SEQ_WAIT_FRESH && !seq_frame_at(vm, job->frame)->machine))
             continue;
         job->flags |= launched ? SEQ_RESTARTS : 0;
         asked->at[kept++] = asked->at[i];
     }
     asked->count = kept;
     return true;
-}
-
-/* Drops the deliveries among the work items, and gives how many others there are. */
-static uint32_t drop_deliveries(seq_vm *vm, seq_work_item *items, uint32_t count)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (items[i].kind == SEQ_DO_DELIVER || items[i].kind == SEQ_DO_DELIVER_HERE)
-            seq_pending_event_release(vm, items[i].index);
-        else
-            items[kept++] = items[i];
-    }
-    return kept;
 }
 
 static seq_status end_old_jobs(seq_vm *vm)
@@ -118,13 +120,10 @@ static seq_status end_old_jobs(seq_vm *vm)
         if (!list_old_jobs(vm))
             return SEQ_ERR_MEMORY;
     } while (vm->asked.count);
-    vm->agenda.count = drop_deliveries(vm, vm->agenda.at, vm->agenda.count);
-    for (uint32_t channel = 0; channel < vm->channels.count; channel++) {
-        seq_buffer *held = &vm->channels.at[channel].held;
-        held->count =
-            drop_deliveries(vm, seq_store_at(vm->store, seq_work_item, held->block), held->count);
-        seq_channel_stop_skipping(vm, channel);
-    }
+    vm->agenda.count = seq_drop_deliveries(vm, vm->agenda.at, vm->agenda.count);
+    for (uint32_t channel = 0; channel < vm->channels.count; channel++)
+        seq_drop_held_events(vm, channel);
+    seq_statement_budgets_clear(vm);
     return SEQ_OK;
 }
 
@@ -254,7 +253,7 @@ static seq_status end_undeclared_objects(seq_vm *vm)
         if (vm->objects.at[object].origin != SEQ_ONCE_DECLARED)
             continue;
         vm->objects.at[object].origin = SEQ_FROM_HOST;
-        if (seq_alive(vm, seq_object_id(vm, object)))
+        if (seq_object_resolve(vm, seq_object_id(vm, object).id))
             SEQ_TRY(seq_object_end_for_host(vm, object));
         else
             seq_object_forget(vm, object);
@@ -276,7 +275,7 @@ static seq_status launch_rebind(const reload *r, seq_launch *launch)
         return SEQ_ERR_MEMORY;
     for (uint32_t i = 0; i < launch->arg_count; i++) {
         seq_value *value = &vm->own.values.at[i];
-        if (value->type == SEQ_TYPE_OBJECT && !seq_alive(vm, value->as.object))
+        if (value->type == SEQ_TYPE_OBJECT && !seq_object_resolve(vm, value->as.object.id))
             value->as.object.id = 0;
     }
     SEQ_TRY(seq_launch_frame(vm, symbol, vm->own.values.at, launch->arg_count, &frame));
@@ -290,16 +289,14 @@ static seq_status launch_again(const reload *r, uint32_t index)
 {
     seq_vm *vm = r->vm;
     seq_launch *launch = &vm->launches.at[index];
-    seq_context *root = &vm->contexts.at[launch->root];
     uint32_t job = seq_job_resolve(vm, launch->job);
-    root->debt = root->shortages = 0;
     if (!launch_is_wanted(vm, launch)) {
         /* For good, since its symbol is the old program's. */
         launch->stopped = true;
         return SEQ_OK;
     }
     SEQ_TRY(seq_job_reserve(vm, false));
-    seq_status status = seq_cleanups_reserve(vm, 1) ? launch_rebind(r, launch) : SEQ_ERR_MEMORY;
+    seq_status status = seq_cleanups_reserve(vm, 2) ? launch_rebind(r, launch) : SEQ_ERR_MEMORY;
     if (status == SEQ_ERR_MEMORY)
         return status;
     if (status != SEQ_OK) {
@@ -311,16 +308,14 @@ static seq_status launch_again(const reload *r, uint32_t index)
             seq_task_discard(vm, job, SEQ_WAIT_CANCELLED);
         return SEQ_OK;
     }
-    if (job && !(seq_task_at(vm, job)->flags & SEQ_IS_QUEUED))
-        seq_job_schedule(vm, job);
-    seq_launch_job(vm, index, job, &(seq_job_options){0});
-    return SEQ_OK;
+    return seq_launch_restart(vm, index, job);
 }
 
 static void keep_launches(seq_vm *vm)
 {
-    for (uint32_t l = vm->launched; l; l = seq_ring_after(vm->launches.at, vm->launched, l, next)) {
-        vm->contexts.at[vm->launches.at[l].root].users += !vm->launches.at[l].kept;
+    for (uint32_t l = vm->first_launch; l;
+         l = seq_ring_after(vm->launches.at, vm->first_launch, l, next)) {
+        vm->launches.at[l].users += !vm->launches.at[l].kept;
         vm->launches.at[l].kept = true;
     }
 }
@@ -328,12 +323,11 @@ static void keep_launches(seq_vm *vm)
 static seq_status launch_all_again(const reload *r)
 {
     seq_vm *vm = r->vm;
-    for (uint32_t l = vm->launched, next; l; l = next) {
+    for (uint32_t l = vm->first_launch, next; l; l = next) {
         SEQ_TRY(launch_again(r, l));
-        next = seq_ring_after(vm->launches.at, vm->launched, l, next);
+        next = seq_ring_after(vm->launches.at, vm->first_launch, l, next);
         vm->launches.at[l].kept = false;
-        vm->contexts.at[vm->launches.at[l].root].users--;
-        seq_context_release(vm, vm->launches.at[l].root);
+        seq_launch_release(vm, l);
     }
     return SEQ_OK;
 }
@@ -361,7 +355,7 @@ static seq_status reload_with_backup(reload *r)
 {
     seq_vm *vm = r->vm;
     SEQ_TRY(check_bindings(vm, r->fresh));
-    SEQ_TRY(seq_advance(vm, vm->motion.now));
+    SEQ_TRY(seq_advance(vm, seq_vm_now(vm)));
     SEQ_TRY(check_launches(vm, r->fresh));
     seq_vm *backup = seq_vm_make_empty(&vm->own.options);
     seq_status status = backup ? seq_vm_copy_state(backup, vm) : SEQ_ERR_MEMORY;
@@ -375,20 +369,22 @@ static seq_status reload_with_backup(reload *r)
 
 seq_status seq_vm_change_program(seq_vm *vm, const seq_program *program)
 {
-    seq_status status = SEQ_OK;
     seq_vm_options options = vm->own.options;
     options.seed = vm->seed;
-    options.status = &status;
-    vm->own.phase = SEQ_PHASE_WATCHED;
     reload r = {.vm = vm,
-                .fresh = seq_vm_create(program, &options),
+                .fresh = seq_vm_make_empty(&options),
                 .old = vm->program,
                 .old_columns = vm->properties.count};
+    if (!r.fresh)
+        return SEQ_ERR_MEMORY;
+    vm->own.phase = SEQ_PHASE_WATCHED;
+    r.fresh->own.float_mode = vm->own.float_mode;
+    seq_status status = seq_vm_set_up(r.fresh, program);
     vm->own.phase = SEQ_PHASE_STEPPING;
-    if (r.fresh)
+    if (status == SEQ_OK)
         status = reload_with_backup(&r);
     vm->own.phase = SEQ_PHASE_IDLE;
     seq_array_free(SEQ_MEMORY(vm), r.old_globals);
-    seq_vm_destroy(r.fresh);
+    seq_vm_free(r.fresh);
     return status;
 }

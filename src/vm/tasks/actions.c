@@ -1,77 +1,201 @@
-/* Actions and assignments as tasks see them: checking the clauses, and setting the timers. */
-#include "vm/vm.h"
+/* The long way through an action's life: its delay, its beginning and its end. */
+#include "vm/tasks/actions.h"
 
-SEQ_HOT seq_status seq_act_reserve(seq_vm *vm, const seq_order *order)
+#include "vm/tasks/jobs.h"
+
+/* ---- Ending ---- */
+
+/* Its timer is no longer armed. */
+static seq_waiter action_end(seq_vm *vm, uint32_t action, seq_outcome outcome)
+{
+    seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
+    uint32_t clock = seq_action_clock(&vm->motion, action);
+    *seq_action_timer(&vm->motion, action) = SEQ_NO_TICKET;
+    if (seq_action_end(&vm->motion, action, outcome == SEQ_DONE) && outcome == SEQ_DONE)
+        outcome = SEQ_REPLACED;
+    seq_task *task = seq_waiter_task(waiter) ? seq_task_at(vm, seq_waiter_task(waiter)) : NULL;
+    if (task && task->kind == SEQ_TASK_TWEEN && outcome == SEQ_REPLACED)
+        task->flags |= SEQ_LOST_A_PART;
+    if (waiter & SEQ_WAITER_HAS_SPAN)
+        seq_trace_end(vm, seq_span_id(SEQ_SPAN_ACTION, action), vm->schedules.at[clock].channel,
+                      outcome);
+    return waiter;
+}
+
+seq_waiter seq_action_close(seq_vm *vm, uint32_t action, seq_outcome outcome)
+{
+    seq_timer_cancel(vm, seq_action_clock(&vm->motion, action),
+                     seq_action_timer(&vm->motion, action));
+    return action_end(vm, action, outcome);
+}
+
+seq_work_item seq_waiter_release(seq_vm *vm, seq_waiter waiter)
+{
+    uint32_t task = seq_waiter_task(waiter);
+    bool lists = waiter & SEQ_WAITER_LISTS;
+    seq_work_item item = seq_task_item(vm, lists ? SEQ_DO_ACTION_OVER : SEQ_DO_RESUME, task);
+    item.channel = (uint16_t)seq_task_channel(vm, task);
+    if (!lists)
+        seq_task_at(vm, task)->wait = SEQ_WAIT_NONE;
+    return item;
+}
+
+seq_work_item seq_action_land(seq_vm *vm, uint32_t action)
+{
+    uint32_t channel = vm->schedules.at[seq_action_clock(&vm->motion, action)].channel;
+    seq_waiter waiter = action_end(vm, action, SEQ_DONE);
+    if (!seq_waiter_task(waiter))
+        return (seq_work_item){.kind = SEQ_DO_TWEEN_OVER, .channel = (uint16_t)channel};
+    seq_task *task = seq_task_at(vm, seq_waiter_task(waiter));
+    if (task->kind == SEQ_TASK_TWEEN)
+        task->flags |= SEQ_LANDED;
+    return seq_waiter_release(vm, waiter);
+}
+
+void seq_task_cancel_actions(seq_vm *vm, uint32_t task)
+{
+    for (uint32_t cursor = 0, action; (action = seq_task_next_action(vm, task, &cursor));)
+        seq_action_close(vm, action, SEQ_CANCELLED);
+    if (seq_task_at(vm, task)->flags & SEQ_LISTS_ACTIONS)
+        seq_action_list_free(vm, seq_task_at(vm, task));
+}
+
+/* ---- Starting ---- */
+
+static seq_status act_reserve(seq_vm *vm, const seq_order *order)
 {
     return seq_action_reserve(&vm->motion, order) && seq_timer_reserve(vm, order->clock)
                ? SEQ_OK
                : SEQ_ERR_MEMORY;
 }
 
-SEQ_APART void seq_act_end(seq_vm *vm, uint32_t task, seq_outcome outcome)
+static void act_wait(seq_vm *vm, uint32_t action, uint32_t clock, seq_moment moment, seq_time span)
 {
-    bool replaced = seq_action_end(&vm->motion, seq_task_at(vm, task)->action, outcome == SEQ_DONE);
-    seq_wait_ends(vm, task, replaced && outcome == SEQ_DONE ? SEQ_REPLACED : outcome);
+    if (seq_is_traced(vm))
+        seq_trace_action(vm, action, moment);
+    if (span)
+        seq_action_set_timer(vm, action, seq_waiter_task(*seq_action_waiter(&vm->motion, action)),
+                             clock, seq_time_add(seq_reading(&vm->motion, clock), span));
 }
 
-SEQ_INLINE void act_attach(seq_vm *vm, uint32_t task, uint32_t action)
-{
-    seq_task_at(vm, task)->action = action;
-    *seq_action_waiter(&vm->motion, action) = task;
-}
-
-static seq_status act_begin(seq_vm *vm, uint32_t task, seq_order *order, bool was_delayed)
+/* `action` is 0 unless it was delayed. It is 0 afterwards if the action took no time. */
+static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uint32_t *action)
 {
     if (!seq_action_measure(&vm->motion, order))
         return seq_refuse_duration(vm);
     if (seq_action_assign_from(&vm->motion, order) && seq_is_traced(vm))
-        seq_trace_assignment(vm, task, order->object, order->property);
-    seq_time duration = seq_order_span(order);
-    uint32_t channel = order->clock;
-    act_attach(
-        vm, task,
-        seq_action_begin(&vm->motion, was_delayed ? seq_task_at(vm, task)->action : 0, order));
-    seq_wait_begins(vm, task, SEQ_WAIT_ACTION);
-    if (duration)
-        seq_timer_set(vm, task, channel, duration, seq_task_timer_class(vm, task));
-    else
-        seq_act_end(vm, task, SEQ_DONE);
+        seq_trace_assignment(vm, seq_waiter_task(waiter), order->object, order->property);
+    seq_time span = seq_order_span(order);
+    uint32_t clock = order->clock, delayed = *action;
+    *action = seq_action_begin(&vm->motion, delayed, order);
+    if (!delayed)
+        seq_action_await(vm, waiter, *action);
+    act_wait(vm, *action, clock, SEQ_BEGAN, span);
+    if (!span) {
+        action_end(vm, *action, SEQ_DONE);
+        *action = 0;
+    }
     return SEQ_OK;
 }
 
-SEQ_APART seq_status seq_act(seq_vm *vm, uint32_t task, seq_order *order)
+static void act_delay(seq_vm *vm, seq_waiter waiter, seq_order *order)
 {
-    seq_status status = seq_act_reserve(vm, order);
-    if (status == SEQ_OK) {
-        order->reached = vm->motion.instant;
-        if (!order->delay) {
-            status = act_begin(vm, task, order, false);
-        } else {
-            if (seq_action_assign_early(&vm->motion, order) && seq_is_traced(vm))
-                seq_trace_assignment(vm, task, order->object, order->property);
-            act_attach(vm, task, seq_action_delay(&vm->motion, order));
-            seq_task_at(vm, task)->wait = SEQ_WAIT_ACTION_DELAY;
-            seq_timer_set(vm, task, order->clock, order->delay, seq_task_timer_class(vm, task));
-            if (seq_is_traced(vm))
-                seq_trace_wait(vm, task, SEQ_REACHED);
-        }
+    if (seq_action_assign_early(&vm->motion, order) && seq_is_traced(vm))
+        seq_trace_assignment(vm, seq_waiter_task(waiter), order->object, order->property);
+    uint32_t action = seq_action_delay(&vm->motion, order);
+    seq_action_await(vm, waiter, action);
+    act_wait(vm, action, order->clock, SEQ_REACHED, order->delay);
+}
+
+static seq_status act_start(seq_vm *vm, seq_waiter waiter, seq_order *order)
+{
+    uint32_t task = seq_waiter_task(waiter), action = 0;
+    SEQ_TRY(act_reserve(vm, order));
+    order->reached = seq_motion_instant(&vm->motion);
+    if (order->delay) {
+        act_delay(vm, waiter, order);
+        return SEQ_OK;
     }
+    SEQ_TRY(act_begin(vm, waiter, order, &action));
+    if (!action && waiter & SEQ_WAITER_LISTS) {
+        seq_task_action_list(vm, seq_task_at(vm, task))->count--;
+        seq_listed_action_over(vm, task);
+    } else if (!action) {
+        seq_task_at(vm, task)->wait = SEQ_WAIT_NONE;
+    }
+    return SEQ_OK;
+}
+
+seq_status seq_act(seq_vm *vm, seq_waiter waiter, seq_order *order)
+{
+    seq_status status = act_start(vm, waiter, order);
     if (status != SEQ_OK)
         seq_order_discard(&vm->motion, order);
     return status;
 }
 
-seq_status seq_act_after_delay(seq_vm *vm, uint32_t task)
+seq_status seq_act_after_delay(seq_vm *vm, uint32_t action, seq_work_item *over)
 {
-    seq_order order = seq_action_wake(&vm->motion, seq_task_at(vm, task)->action);
-    SEQ_TRY(seq_act_reserve(vm, &order));
-    return act_begin(vm, task, &order, true);
+    seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
+    seq_order order = seq_action_wake(&vm->motion, action);
+    SEQ_TRY(act_reserve(vm, &order));
+    SEQ_TRY(act_begin(vm, waiter, &order, &action));
+    *over = action ? (seq_work_item){.kind = SEQ_DO_NOTHING} : seq_waiter_release(vm, waiter);
+    return SEQ_OK;
 }
 
-SEQ_HOT void seq_sleep(seq_vm *vm, uint32_t task, seq_time duration)
+/* ---- Tweens without a task ---- */
+
+static bool action_is_tween(const seq_vm *vm, uint32_t action)
 {
-    uint32_t channel = seq_task_channel(vm, task);
-    seq_task_at(vm, task)->sleep = duration;
-    if (duration)
-        seq_timer_set(vm, task, channel, duration, seq_task_timer_class(vm, task));
+    return seq_ticket_is_armed(*seq_action_timer(&vm->motion, action)) &&
+           !seq_waiter_task(*seq_action_waiter(&vm->motion, action));
+}
+
+uint32_t seq_tween_resolve(const seq_vm *vm, seq_job job)
+{
+    uint32_t action = seq_id_index(job.id, SEQ_ID_TWEEN);
+    return action < seq_action_limit(&vm->motion) && action_is_tween(vm, action) &&
+                   seq_tween_id(vm, action).id == job.id
+               ? action
+               : 0;
+}
+
+bool seq_timer_is_of_tween(const seq_vm *vm, seq_timer timer)
+{
+    return seq_timer_owner_kind(timer) == SEQ_OWNER_ACTION && seq_timer_is_live(vm, timer) &&
+           action_is_tween(vm, seq_timer_owner(timer));
+}
+
+void seq_tween_cancel(seq_vm *vm, uint32_t action, seq_outcome outcome)
+{
+    uint32_t channel = vm->schedules.at[seq_action_clock(&vm->motion, action)].channel;
+    seq_action_close(vm, action, outcome);
+    seq_tween_over(vm, channel);
+}
+
+/* The queue is being walked, so it must be neither swept nor freed. */
+static void cancel_if_tween(seq_vm *vm, seq_timer timer)
+{
+    if (!seq_timer_is_of_tween(vm, timer))
+        return;
+    uint32_t action = seq_timer_owner(timer), clock = seq_action_clock(&vm->motion, action);
+    seq_ticket_revoke(vm, clock, seq_action_timer(&vm->motion, action));
+    action_end(vm, action, SEQ_CANCELLED);
+    seq_tween_over(vm, vm->schedules.at[clock].channel);
+}
+
+void seq_channel_cancel_tweens(seq_vm *vm, uint32_t channel, uint64_t *work)
+{
+    seq_channel_record *record = &vm->channels.at[channel];
+    if (!record->tween_count)
+        return;
+    const seq_timers *timers = &vm->schedules.at[record->clock].timers;
+    *work += timers->count;
+    /* One more keeps the channel from falling idle in the middle. */
+    record->tween_count++;
+    seq_timers_visit(&vm->timer_memory, timers, cancel_if_tween, vm);
+    seq_timers_tidy(vm, record->clock);
+    record->tween_count--;
+    seq_channel_update(vm, channel);
 }

@@ -1,70 +1,12 @@
-/* Run-time errors, and the budget that stops a script from running on while no time passes.
- *
- * Work adds to a debt, which the VM's time forgives: at a base rate, and faster for each live
- * task. Neither depends on where steps end. */
-#include "vm/vm.h"
+/* Run-time errors and limits. An error cancels the nearest `async` body or job, a limit cancels the
+ * whole job, and a kind of job that keeps passing limits is stopped as a whole. */
+#include "vm/tasks/faults.h"
 
-enum {
-    FORGIVEN_A_SECOND = 10000000,
-    FORGIVEN_A_SECOND_A_TASK = 50000,
-    /* A few tasks have no business with many instants; this stops tiny delays early. */
-    COST_OF_AN_INSTANT = 512,
-    FEW_TASKS = 64,
-    /* So many jobs may run away before all that share their budget stop, for that moment. */
-    MOST_RUNAWAYS = 4,
-    MOST_NOTES = 8,
-};
+#include "vm/tasks/budget.h"
+#include "vm/tasks/ending.h"
+#include "vm/tasks/trace.h"
 
-seq_status seq_refuse(seq_vm *vm, seq_status status, const char *format, ...)
-{
-    seq_text text = {.at = vm->own.cause, .capacity = sizeof vm->own.cause};
-    va_list values;
-    va_start(values, format);
-    seq_text_vformat(&text, format, values);
-    va_end(values);
-    return status;
-}
-
-seq_status seq_blame(seq_vm *vm, seq_status status, const char *format, ...)
-{
-    char line[sizeof vm->own.cause];
-    seq_text text = {.at = line, .capacity = sizeof line};
-    va_list values;
-    va_start(values, format);
-    seq_text_vformat(&text, format, values);
-    va_end(values);
-    seq_text_format(&text, ": %s", *vm->own.cause ? vm->own.cause : seq_status_text(status));
-    return seq_refuse(vm, status, "%s", line);
-}
-
-SEQ_HOT void seq_budget_settle(seq_vm *vm, seq_context *root, uint32_t tasks)
-{
-    seq_time passed = vm->motion.now - root->settled;
-    double rate = FORGIVEN_A_SECOND + FORGIVEN_A_SECOND_A_TASK * (double)tasks;
-    double forgiven = (double)passed * (1 / (double)SEQ_SECOND) * rate;
-    root->debt = forgiven < (double)root->debt ? root->debt - (int64_t)forgiven : 0;
-    if (!root->debt || passed > SEQ_SECOND / 1000)
-        root->runaways = 0;
-    if (root->shortages && root->shortages < SEQ_MOST_SHORTAGES &&
-        vm->motion.now / SEQ_SECOND != root->settled / SEQ_SECOND)
-        root->shortages = 0;
-    if (tasks < FEW_TASKS && root->debt)
-        root->debt += COST_OF_AN_INSTANT;
-    root->settled = vm->motion.now;
-    root->instant = (uint32_t)vm->motion.instant;
-}
-
-seq_status seq_budget_charge_host(seq_vm *vm)
-{
-    seq_context *root = &vm->contexts.at[vm->host_context];
-    if (root->instant != (uint32_t)vm->motion.instant)
-        seq_budget_settle(vm, root, vm->tasks.live);
-    if (root->debt >= (int64_t)vm->limits.work)
-        return seq_refuse(vm, SEQ_ERR_LIMIT,
-                          "callbacks keep starting work while little or no time passes");
-    root->debt += SEQ_COST_JOB;
-    return SEQ_OK;
-}
+enum { MOST_NOTES = 8 };
 
 static size_t note_calls(const seq_vm *vm, uint32_t task, seq_note notes[MOST_NOTES])
 {
@@ -81,21 +23,6 @@ static size_t note_calls(const seq_vm *vm, uint32_t task, seq_note notes[MOST_NO
     return count;
 }
 
-static void send_report(seq_vm *vm, const seq_report *report)
-{
-    seq_phase phase = vm->own.phase;
-    vm->own.phase = SEQ_PHASE_WATCHED;
-    SEQ_CALL_HOST(&vm->own.float_mode,
-                  seq_report_send((seq_reporter){vm->own.options.on_message, vm->own.options.user},
-                                  vm->program, report));
-    vm->own.phase = phase;
-}
-
-void seq_say_at(seq_vm *vm, seq_offset place, seq_severity severity, const char *text)
-{
-    send_report(vm, &(seq_report){.severity = severity, .place = place, .text = text});
-}
-
 void seq_say(seq_vm *vm, uint32_t task, seq_severity severity, const char *text)
 {
     seq_note notes[MOST_NOTES];
@@ -104,71 +31,123 @@ void seq_say(seq_vm *vm, uint32_t task, seq_severity severity, const char *text)
                          .text = text,
                          .notes = notes,
                          .note_count = severity == SEQ_ERROR ? note_calls(vm, task, notes) : 0};
-    send_report(vm, &report);
+    seq_send_report(vm, &report);
 }
 
-static seq_context *task_root(const seq_vm *vm, uint32_t task)
+static bool is_limit(seq_status status)
 {
-    return &vm->contexts.at[seq_task_context(vm, task)->root];
+    return status == SEQ_ERR_MEMORY || status == SEQ_ERR_LIMIT;
 }
 
-static void report_fault(seq_vm *vm, uint32_t task, bool stops_all)
+static void report_fault(seq_vm *vm, uint32_t task, seq_status status, bool stops_kind)
 {
     /* What the host calls from its callbacks may leave another cause. */
-    char cause[sizeof vm->own.cause];
+    char cause[sizeof vm->own.cause + 80];
     seq_text text = {.at = cause, .capacity = sizeof cause};
-    seq_text_format(&text, "%s%s", vm->own.cause,
-                    stops_all ? "; jobs that share its budget are stopped too" : "");
+    seq_text_add(&text, status == SEQ_ERR_MEMORY ? SEQ_NO_MEMORY_CAUSE : vm->own.cause);
+    if (stops_kind)
+        seq_text_add(&text, "; all jobs that the same statement started are stopped");
+    if (vm->own.fault != SEQ_ERR_MEMORY)
+        vm->own.fault = is_limit(status) ? status : SEQ_ERR_SCRIPT;
     if (seq_is_traced(vm))
         seq_trace_mark(
             vm, task, (seq_activity){.what = SEQ_WHAT_ERROR, .outcome = SEQ_FAILED, .text = cause});
     seq_say(vm, task, SEQ_ERROR, cause);
 }
 
-static void cancel_for_fault(seq_vm *vm, uint32_t task, bool whole_job)
+void seq_task_report(seq_vm *vm, uint32_t task, seq_status status)
 {
+    report_fault(vm, task, status, false);
+}
+
+/* The work item is one of the budget's users, so that the budget is not used again meanwhile. */
+static void stop_kind(seq_vm *vm, uint32_t budget)
+{
+    vm->budgets.at[budget].users++;
+    seq_worklist_push(&vm->unwinding, (seq_work_item){.kind = SEQ_DO_STOP_KIND, .index = budget});
+}
+
+/* The first running job of that budget after the task `after`, or 0. */
+static uint32_t next_job_of(const seq_vm *vm, uint32_t budget, uint32_t after)
+{
+    for (uint32_t index = after + 1; index < vm->tasks.count; index++) {
+        const seq_task *task = seq_task_at(vm, index);
+        if (task->kind == SEQ_TASK_JOB && task->budget == budget && !seq_task_is_ending(task))
+            return index;
+    }
+    return 0;
+}
+
+void seq_kind_stop_next(seq_vm *vm, seq_work_item item)
+{
+    if (!(item.extra = next_job_of(vm, item.index, item.extra))) {
+        seq_budget_release(vm, item.index);
+        return;
+    }
+    seq_worklist_push(&vm->unwinding, item);
+    seq_task_close(vm, item.extra, SEQ_WAIT_FAILED, 0);
+}
+
+static void fail(seq_vm *vm, uint32_t task, seq_status status, bool ran_away)
+{
+    uint32_t budget = seq_task_at(vm, task)->budget;
+    bool stops_kind = is_limit(status) && budget != vm->host_budget &&
+                      seq_budget_count_fault(vm, budget, ran_away);
+    seq_budget_charge(vm, budget, SEQ_COST_ERROR);
+    report_fault(vm, task, status, stops_kind);
     vm->own.returns.count = 0;
+    if (stops_kind)
+        stop_kind(vm, budget);
     while (seq_task_at(vm, task)->parent &&
-           (whole_job || seq_task_at(vm, task)->kind != SEQ_TASK_ASYNC))
+           (is_limit(status) || seq_task_at(vm, task)->kind != SEQ_TASK_ASYNC))
         task = seq_task_at(vm, task)->parent;
     seq_task_close(vm, task, SEQ_WAIT_FAILED, SEQ_TELLS_NOW);
 }
 
-/* Counts a job that has passed a limit; true if that is the one that stops the rest. */
-static bool count_shortage(seq_context *root)
-{
-    return root->shortages < SEQ_MOST_SHORTAGES && ++root->shortages == SEQ_MOST_SHORTAGES;
-}
-
 void seq_task_fail(seq_vm *vm, uint32_t task, seq_status status)
 {
-    bool limit = status == SEQ_ERR_MEMORY || status == SEQ_ERR_LIMIT;
-    if (status == SEQ_ERR_MEMORY)
-        seq_refuse(vm, status, SEQ_NO_MEMORY_CAUSE);
-    if (vm->own.fault != SEQ_ERR_MEMORY)
-        vm->own.fault = limit ? status : SEQ_ERR_SCRIPT;
-    seq_context *root = task_root(vm, task);
-    root->debt += SEQ_COST_ERROR;
-    report_fault(vm, task, limit && count_shortage(root));
-    cancel_for_fault(vm, task, limit);
+    fail(vm, task, status, false);
 }
 
-void seq_task_run_away(seq_vm *vm, uint32_t task)
+void seq_task_run_away(seq_vm *vm, uint32_t task, uint32_t budget)
 {
-    seq_context *root = task_root(vm, task);
-    root->debt = (int64_t)vm->limits.work;
-    if (vm->own.fault == SEQ_OK)
-        vm->own.fault = SEQ_ERR_LIMIT;
-    bool is_news = root->shortages < SEQ_MOST_SHORTAGES && root->runaways < MOST_RUNAWAYS;
-    bool stops_all = count_shortage(root);
-    if (is_news) {
-        /* The other jobs that share the budget get the rest. */
-        if (++root->runaways < MOST_RUNAWAYS)
-            root->debt -= root->debt / 10;
-        seq_refuse(
-            vm, SEQ_ERR_LIMIT,
-            "the script runs on while little or no time passes, and has met the limit on work");
-        report_fault(vm, task, stops_all || root->runaways == MOST_RUNAWAYS);
-    }
-    cancel_for_fault(vm, task, true);
+    seq_budget_write_off(vm, budget);
+    fail(vm, task,
+         seq_refuse(
+             vm, SEQ_ERR_LIMIT,
+             "the script runs on while little or no time passes, and has met the limit on work"),
+         true);
+}
+
+/* The budget whose jobs hold more than half of all tasks, or 0. */
+static uint32_t find_hog(seq_vm *vm)
+{
+    if (vm->hogless_instant == seq_motion_instant(&vm->motion))
+        return 0;
+    for (uint32_t budget = 1; budget < vm->budgets.count; budget++)
+        if (vm->budgets.at[budget].users > vm->tasks.live / 2 + 1 && budget != vm->host_budget)
+            return budget;
+    vm->hogless_instant = seq_motion_instant(&vm->motion);
+    return 0;
+}
+
+bool seq_blame_hog(seq_vm *vm, uint32_t task, seq_status status, seq_work_item retry)
+{
+    /* Tasks are to blame for a want of memory only if they take a good part of it. */
+    bool tasks_are_cause =
+        status == SEQ_ERR_MEMORY
+            ? vm->tasks.live * sizeof(seq_task) > SEQ_MEMORY(vm)->limit / 16
+            : status == SEQ_ERR_LIMIT &&
+                  (seq_tasks_at_limit(vm) || vm->queued_job_count >= vm->limits.queued_jobs);
+    uint32_t own = seq_task_at(vm, task)->budget;
+    if (!tasks_are_cause || vm->budgets.at[own].users > vm->tasks.live / 2)
+        return false;
+    uint32_t hog = find_hog(vm), job = hog ? next_job_of(vm, hog, 0) : 0;
+    if (!job)
+        return false;
+    seq_budget_bar(vm, hog);
+    report_fault(vm, job, status, true);
+    seq_worklist_push(&vm->unwinding, retry);
+    stop_kind(vm, hog);
+    return true;
 }

@@ -1,243 +1,310 @@
-/* The timer queue. */
+/* The timer queue: its heap, its calendar, and the sorting of a bucket. */
 #include "vm/time/timers.h"
 
+#include "base/heap.h"
+
 enum {
-    WHEEL_BITS = 6,
-    WHEEL_SLOTS = 1 << WHEEL_BITS,
-    WHEEL_LEVELS = 11,
-    NEAR_ENOUGH = 80,
-    SMALL_BUCKET = 3, /* in chunks */
+    /* A queue gets a calendar when its heap outgrows this. */
+    MOST_WITHOUT_CALENDAR = 32,
+    MOST_FOR_INSERTION_SORT = 24,
+    /* What a timer can come to need before it fires: room in the run, which may be twice its size,
+     * in the scratch array, and on the agenda. */
+    PROMISED_FOR_A_TIMER = 4 * sizeof(seq_timer),
 };
 
-typedef struct wheel_bucket {
-    uint32_t head, tail;
-    seq_time least;
-} wheel_bucket;
+/* ---- The heap ---- */
 
-/* A timer lies at the level of the highest digit in which its time differs from the cursor. */
-typedef struct timer_wheel {
-    uint64_t occupied[WHEEL_LEVELS];
-    wheel_bucket buckets[WHEEL_LEVELS][WHEEL_SLOTS];
-} timer_wheel;
+#define TIMER_BEFORE(unused, a, b) seq_timer_comes_before(a, b)
+SEQ_DEFINE_HEAP(timer_heap, seq_timer, const void *, TIMER_BEFORE, SEQ_HEAP_UNTRACKED)
+#undef TIMER_BEFORE
 
-static timer_wheel *wheel_of(const seq_timer_memory *store, const seq_timers *timers)
+static seq_timer *timers_in(const seq_timer_memory *shared, seq_buffer buffer)
 {
-    return seq_store_at(store->store, timer_wheel, timers->wheel);
+    return seq_store_at(shared->store, seq_timer, buffer.block);
 }
 
-static seq_timer *near_of(const seq_timer_memory *store, const seq_timers *timers)
+void seq_timers_push(seq_timer_memory *shared, seq_timers *timers, seq_timer timer)
 {
-    return seq_store_at(store->store, seq_timer, timers->near.block);
+    SEQ_ASSERT(timers->heap.count < timers->heap.capacity);
+    uint32_t last = timers->heap.count++;
+    timer_heap_place(NULL, timers_in(shared, timers->heap), last + 1, last, timer);
 }
 
-SEQ_APART static seq_chunk *bucket_extend(seq_timer_memory *store, seq_timers *timers,
-                                          timer_wheel *wheel, uint32_t level, uint32_t slot)
+void seq_timers_pop(seq_timer_memory *shared, seq_timers *timers)
 {
-    wheel_bucket *bucket = &wheel->buckets[level][slot];
-    uint32_t fresh = seq_slab_take(store->chunks);
+    SEQ_ASSERT(timers->heap.count);
+    timer_heap_remove(NULL, timers_in(shared, timers->heap), timers->heap.count--, 0);
+}
+
+static bool calendar_make(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers)
+{
+    timers->calendar = seq_store_alloc(memory, &shared->store, SEQ_WORDS(sizeof(seq_calendar)));
+    if (timers->calendar)
+        memset(seq_calendar_of(shared, timers), 0, sizeof(seq_calendar));
+    return timers->calendar;
+}
+
+bool seq_timers_grow(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers,
+                     uint32_t more)
+{
+    uint32_t chunks = shared->chunks.capacity, heap = timers->heap.capacity;
+    bool room = (timers->calendar || timers->heap.count < MOST_WITHOUT_CALENDAR ||
+                 calendar_make(memory, shared, timers)) &&
+                seq_slab_reserve(memory, shared->chunks, more) &&
+                seq_buffer_reserve(memory, &shared->store, &timers->heap, SEQ_TIMER_WORDS,
+                                   timers->heap.count + more);
+    memory->promised +=
+        (size_t)(shared->chunks.capacity - chunks) * SEQ_CHUNK_TIMERS * PROMISED_FOR_A_TIMER +
+        (timers->heap.capacity > MOST_WITHOUT_CALENDAR ? timers->heap.capacity - heap : 0) *
+            sizeof(seq_timer);
+    return room;
+}
+
+/* ---- The calendar ---- */
+
+seq_chunk *seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint32_t level,
+                             uint32_t digit)
+{
+    seq_calendar *calendar = seq_calendar_of(shared, timers);
+    seq_bucket *bucket = &calendar->buckets[level][digit];
+    uint32_t fresh = seq_slab_take(shared->chunks);
     if (bucket->tail) {
-        store->chunks.at[bucket->tail].next = fresh;
+        shared->chunks.at[bucket->tail].next = fresh;
     } else {
-        *bucket = (wheel_bucket){.head = fresh, .least = SEQ_NEVER};
-        wheel->occupied[level] |= UINT64_C(1) << slot;
+        *bucket = (seq_bucket){.head = fresh, .earliest = SEQ_NEVER};
+        calendar->occupied[level] |= UINT64_C(1) << digit;
         timers->levels |= 1U << level;
     }
     bucket->tail = fresh;
-    store->chunks.at[fresh].next = store->chunks.at[fresh].count = 0;
-    return &store->chunks.at[fresh];
+    shared->chunks.at[fresh].next = shared->chunks.at[fresh].count = 0;
+    return &shared->chunks.at[fresh];
 }
 
-SEQ_INLINE void wheel_add(seq_timer_memory *store, seq_timers *timers, timer_wheel *wheel,
-                          seq_time cursor, seq_timer timer)
+typedef struct bucket_address {
+    uint32_t level, digit;
+} bucket_address;
+
+static seq_bucket *bucket_at(const seq_timer_memory *shared, const seq_timers *timers,
+                             bucket_address at)
 {
-    /* Rounding between clocks can leave the cursor a little ahead. */
-    uint64_t time = (uint64_t)(timer.due > cursor ? timer.due : cursor);
-    uint32_t level = seq_highest_bit((time ^ (uint64_t)cursor) | 1) / WHEEL_BITS;
-    uint32_t slot = (uint32_t)(time >> level * WHEEL_BITS) % WHEEL_SLOTS;
-    wheel_bucket *bucket = &wheel->buckets[level][slot];
-    seq_chunk *chunk = &store->chunks.at[bucket->tail];
-    if (!bucket->tail || chunk->count == SEQ_CHUNK_TIMERS)
-        chunk = bucket_extend(store, timers, wheel, level, slot);
-    chunk->timers[chunk->count++] = timer;
-    bucket->least = timer.due < bucket->least ? timer.due : bucket->least;
+    return &seq_calendar_of(shared, timers)->buckets[at.level][at.digit];
 }
 
-static uint32_t wheel_detach(seq_timers *timers, timer_wheel *wheel, uint32_t level, uint32_t slot)
+/* Empties the bucket, and gives the first of its chunks. */
+static uint32_t bucket_detach(seq_timer_memory *shared, seq_timers *timers, bucket_address at)
 {
-    uint32_t head = wheel->buckets[level][slot].head;
-    wheel->buckets[level][slot].tail = 0;
-    wheel->occupied[level] &= ~(UINT64_C(1) << slot);
-    if (!wheel->occupied[level])
-        timers->levels &= ~(1U << level);
-    return head;
+    uint64_t *occupied = &seq_calendar_of(shared, timers)->occupied[at.level];
+    *occupied &= ~(UINT64_C(1) << at.digit);
+    if (!*occupied)
+        timers->levels &= ~(1U << at.level);
+    bucket_at(shared, timers, at)->tail = 0;
+    return bucket_at(shared, timers, at)->head;
 }
 
-SEQ_INLINE void near_insert(const seq_timer *first, seq_timer *end, seq_timer timer)
+static bucket_address earliest_bucket(const seq_timer_memory *shared, const seq_timers *timers)
 {
-    for (; end > first && end[-1].due > timer.due; end--)
-        *end = end[-1];
-    *end = timer;
-}
-
-/* Moves the near timers out to the wheel. Without the memory for that, they are only slower. */
-SEQ_COLD static void near_spill(seq_memory *memory, seq_timer_memory *store, seq_timers *timers)
-{
-    if (!timers->wheel) {
-        timers->wheel = seq_store_alloc(memory, &store->store, SEQ_WORDS(sizeof(timer_wheel)));
-        if (!timers->wheel)
-            return;
-        memset(wheel_of(store, timers), 0, sizeof(timer_wheel));
-    }
-    uint32_t count = seq_timers_near_count(timers), buckets = WHEEL_LEVELS * WHEEL_SLOTS;
-    if (!seq_slab_reserve(memory, store->chunks,
-                          count < buckets ? count : buckets + count / SEQ_CHUNK_TIMERS))
-        return;
-    for (uint32_t i = timers->first; i < timers->near.count; i++)
-        wheel_add(store, timers, wheel_of(store, timers), timers->cursor,
-                  near_of(store, timers)[i]);
-    timers->first = timers->near.count = 0;
-    timers->horizon = INT64_MIN;
-}
-
-bool seq_timers_grow(seq_memory *memory, seq_timer_memory *store, seq_timers *timers)
-{
-    uint32_t count = seq_timers_near_count(timers);
-    if (timers->first > count / 2) {
-        memmove(near_of(store, timers), seq_timers_near(store, timers), count * sizeof(seq_timer));
-        timers->first = 0;
-        timers->near.count = count;
-    }
-    return seq_slab_reserve(memory, store->chunks, 1U) &&
-           seq_buffer_reserve(memory, &store->store, &timers->near, SEQ_TIMER_WORDS,
-                              timers->near.count + 1);
-}
-
-SEQ_HOT void seq_timers_add(seq_memory *memory, seq_timer_memory *store, seq_timers *timers,
-                            seq_timer timer)
-{
-    timers->count++;
-    if (timers->levels && timer.due >= timers->horizon) {
-        wheel_add(store, timers, wheel_of(store, timers), timers->cursor, timer);
-        return;
-    }
-    near_insert(seq_timers_near(store, timers), near_of(store, timers) + timers->near.count++,
-                timer);
-    if (seq_timers_near_count(timers) > SEQ_NEAR_MOST)
-        near_spill(memory, store, timers);
-}
-
-SEQ_HOT seq_time seq_timers_bound(const seq_timer_memory *store, const seq_timers *timers)
-{
-    if (seq_timers_near_count(timers))
-        return seq_timers_near(store, timers)->due;
-    if (!timers->levels)
-        return SEQ_NEVER;
-    const timer_wheel *wheel = wheel_of(store, timers);
     uint32_t level = seq_lowest_bit(timers->levels);
-    return wheel->buckets[level][seq_lowest_bit(wheel->occupied[level])].least;
+    return (bucket_address){level,
+                            seq_lowest_bit(seq_calendar_of(shared, timers)->occupied[level])};
 }
 
-SEQ_INLINE bool bucket_is_small(const seq_timer_memory *store, const wheel_bucket *bucket)
+static seq_time calendar_bound(const seq_timer_memory *shared, const seq_timers *timers)
 {
-    uint32_t chunk = bucket->head;
-    for (uint32_t i = 1; i < SMALL_BUCKET && chunk != bucket->tail; i++)
-        chunk = store->chunks.at[chunk].next;
-    return chunk == bucket->tail;
+    return timers->levels ? bucket_at(shared, timers, earliest_bucket(shared, timers))->earliest
+                          : SEQ_NEVER;
 }
 
-/* Asks the same for every level that a run of hours meets, and a little extra, so that the same
- * number of timers needs no more memory as time goes on. */
-static bool chunks_reserve(seq_memory *memory, seq_timer_memory *store, const seq_timers *timers,
+const seq_timer *seq_timers_first_of_all(const seq_timer_memory *shared, const seq_timers *timers)
+{
+    const seq_timer *top = timers->heap.count ? timers_in(shared, timers->heap) : NULL;
+    if (seq_timers_run_count(timers)) {
+        const seq_timer *run = seq_timers_run(shared, timers);
+        return top && seq_timer_comes_before(*top, *run) ? top : run;
+    }
+    return top && (!timers->levels || top->due < calendar_bound(shared, timers)) ? top : NULL;
+}
+
+bool seq_timers_top_is_alone(const seq_timer_memory *shared, const seq_timers *timers,
+                             const seq_timer *first)
+{
+    const seq_timer *heap = timers_in(shared, timers->heap), *run = seq_timers_run(shared, timers);
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < 3 && i < timers->heap.count; i++)
+        alike += heap[i].due == first->due;
+    for (uint32_t i = 0; i < 2 && i < seq_timers_run_count(timers); i++)
+        alike += run[i].due == first->due;
+    return alike == 1;
+}
+
+seq_time seq_timers_bound(const seq_timer_memory *shared, const seq_timers *timers)
+{
+    const seq_timer *first = seq_timers_first(shared, timers);
+    return first ? first->due : calendar_bound(shared, timers);
+}
+
+static void chunk_prefetch(const seq_chunk *chunk)
+{
+    for (size_t line = 0; line < sizeof *chunk; line += 64)
+        SEQ_PREFETCH((const char *)chunk + line);
+}
+
+/* Shares a coarse bucket out among the finer ones, from a cursor that lies within it. */
+static void bucket_scatter(seq_timer_memory *shared, seq_timers *timers, bucket_address at)
+{
+    for (uint32_t index = bucket_detach(shared, timers, at), next; index; index = next) {
+        const seq_chunk *chunk = &shared->chunks.at[index];
+        next = chunk->next;
+        chunk_prefetch(&shared->chunks.at[next]);
+        for (uint32_t i = 0; i < chunk->count; i++)
+            seq_calendar_add(shared, timers, chunk->timers[i]);
+        seq_slab_give(shared->chunks, index);
+    }
+}
+
+/* ---- Sorting a bucket. Both sorts are stable, which keeps the order of setting. ---- */
+
+static void insertion_sort(seq_timer *timers, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        seq_timer timer = timers[i], *gap = &timers[i];
+        for (; gap > timers && gap[-1].due > timer.due; gap--)
+            *gap = gap[-1];
+        *gap = timer;
+    }
+}
+
+enum { RADIX_PASSES = 3, RADIX = 256 };
+
+static uint32_t radix_digit(seq_timer timer, uint32_t pass)
+{
+    return (uint8_t)((uint64_t)timer.due >> 8 * pass);
+}
+
+/* Sorts by the low 24 bits of the time, from `from` into `to`, and spoils `from`. */
+static void radix_sort(seq_timer *from, seq_timer *to, uint32_t count)
+{
+    uint32_t starts[RADIX_PASSES][RADIX] = {{0}}, sums[RADIX_PASSES] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        SEQ_UNROLLED
+        for (uint32_t pass = 0; pass < RADIX_PASSES; pass++)
+            starts[pass][radix_digit(from[i], pass)]++;
+    }
+    for (uint32_t digit = 0; digit < RADIX; digit++) {
+        SEQ_UNROLLED
+        for (uint32_t pass = 0; pass < RADIX_PASSES; pass++) {
+            uint32_t timers = starts[pass][digit];
+            starts[pass][digit] = sums[pass];
+            sums[pass] += timers;
+        }
+    }
+    SEQ_UNROLLED
+    for (uint32_t pass = 0; pass < RADIX_PASSES; pass++) {
+        const seq_timer *source = pass % 2 ? to : from;
+        seq_timer *target = pass % 2 ? from : to;
+        for (uint32_t i = 0; i < count; i++)
+            target[starts[pass][radix_digit(source[i], pass)]++] = source[i];
+    }
+}
+
+/* Moves the timers of a bucket to `to`, and says whether they are in order as they are. */
+static bool bucket_drain(seq_timer_memory *shared, uint32_t index, seq_timer *to)
+{
+    seq_time latest = 0;
+    bool sorted = true;
+    for (uint32_t next; index; index = next) {
+        const seq_chunk *chunk = &shared->chunks.at[index];
+        next = chunk->next;
+        for (uint32_t i = 0; i < chunk->count; i++) {
+            sorted &= chunk->timers[i].due >= latest;
+            latest = chunk->timers[i].due;
+            *to++ = chunk->timers[i];
+        }
+        seq_slab_give(shared->chunks, index);
+    }
+    return sorted;
+}
+
+static uint32_t bucket_count(const seq_timer_memory *shared, const seq_bucket *bucket)
+{
+    uint32_t count = 0;
+    for (uint32_t index = bucket->head; index; index = shared->chunks.at[index].next) {
+        chunk_prefetch(&shared->chunks.at[index]);
+        count += shared->chunks.at[index].count;
+    }
+    return count;
+}
+
+static bool bucket_sort_into_run(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers,
+                                 bucket_address at)
+{
+    uint32_t count = bucket_count(shared, bucket_at(shared, timers, at));
+    timers->run.count = timers->run_first = 0;
+    if (!seq_buffer_reserve(memory, &shared->store, &timers->run, SEQ_TIMER_WORDS, count) ||
+        !seq_array_reserve(memory, shared->scratch, timers->run.capacity))
+        return false;
+    seq_timer *run = timers_in(shared, timers->run);
+    uint32_t chunks = bucket_detach(shared, timers, at);
+    timers->run.count = count;
+    if (count <= MOST_FOR_INSERTION_SORT) {
+        if (!bucket_drain(shared, chunks, run))
+            insertion_sort(run, count);
+    } else if (bucket_drain(shared, chunks, shared->scratch.at)) {
+        memcpy(run, shared->scratch.at, count * sizeof *run);
+    } else {
+        radix_sort(shared->scratch.at, run, count);
+    }
+    return true;
+}
+
+/* Sets aside the chunks that scattering a bucket of that level can need. It asks the same of every
+ * level that a run of hours meets, so that as many timers need no more memory as time goes on. */
+static bool chunks_reserve(seq_memory *memory, seq_timer_memory *shared, const seq_timers *timers,
                            uint32_t level)
 {
-    enum { USUAL_LEVELS = 7 };
-    uint32_t buckets = (level > USUAL_LEVELS ? level : USUAL_LEVELS) * WHEEL_SLOTS;
+    enum { USUAL_LEVELS = 4 };
+    uint32_t buckets = (level > USUAL_LEVELS ? level : USUAL_LEVELS) * SEQ_LEVEL_BUCKETS;
     uint32_t most = (timers->count < buckets ? timers->count : buckets) + 1;
-    return store->chunks.capacity - store->chunks.live > most ||
-           seq_slab_reserve(memory, store->chunks, most + most / 4);
+    return shared->chunks.capacity - shared->chunks.live > most ||
+           seq_slab_reserve(memory, shared->chunks, most + most / 4);
 }
 
-/* Shares a bucket out among the levels below. */
-static bool bucket_scatter(seq_memory *memory, seq_timer_memory *store, seq_timers *timers,
-                           uint32_t level, uint32_t slot)
+static bool calendar_open(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers)
 {
-    if (!chunks_reserve(memory, store, timers, level))
+    const seq_time span = INT64_C(1) << SEQ_BUCKET_BITS;
+    bucket_address at = earliest_bucket(shared, timers);
+    seq_time start = bucket_at(shared, timers, at)->earliest & -span;
+    if (!(at.level ? chunks_reserve(memory, shared, timers, at.level)
+                   : bucket_sort_into_run(memory, shared, timers, at)))
         return false;
-    timer_wheel *wheel = wheel_of(store, timers);
-    seq_time cursor = timers->cursor;
-    timers->horizon = INT64_MIN;
-    for (uint32_t c = wheel_detach(timers, wheel, level, slot), next; c; c = next) {
-        const seq_chunk *chunk = &store->chunks.at[c];
-        next = chunk->next;
-        for (uint32_t line = 0; line < sizeof *chunk; line += 64)
-            SEQ_PREFETCH((const char *)&store->chunks.at[next] + line);
-        for (const seq_timer *timer = chunk->timers, *end = timer + chunk->count; timer < end;
-             timer++)
-            wheel_add(store, timers, wheel, cursor, *timer);
-        seq_slab_give(store->chunks, c);
-    }
+    /* The cursor stays within the bucket, for which the levels of all others still hold. */
+    timers->cursor = at.level ? start : start + (span - 1);
+    if (at.level)
+        bucket_scatter(shared, timers, at);
     return true;
 }
 
-/* Brings a bucket near, and the small ones after it until that is worth the while. */
-static bool buckets_gather(seq_memory *memory, seq_timer_memory *store, seq_timers *timers,
-                           uint32_t level, uint32_t slot)
+bool seq_timers_open(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers)
 {
-    uint32_t most = NEAR_ENOUGH + SMALL_BUCKET * SEQ_CHUNK_TIMERS, count = 0;
-    for (uint32_t c = wheel_of(store, timers)->buckets[level][slot].head; c;
-         c = store->chunks.at[c].next)
-        most += SEQ_CHUNK_TIMERS;
-    if (!seq_buffer_reserve(memory, &store->store, &timers->near, SEQ_TIMER_WORDS, most))
-        return false;
-    timer_wheel *wheel = wheel_of(store, timers);
-    seq_timer *near = near_of(store, timers);
-    do {
-        seq_time least = wheel->buckets[level][slot].least;
-        seq_time last = (least > timers->cursor ? least : timers->cursor) |
-                        ((INT64_C(1) << level * WHEEL_BITS) - 1);
-        timers->horizon = last == SEQ_NEVER ? last : last + 1;
-        for (uint32_t c = wheel_detach(timers, wheel, level, slot), next; c; c = next) {
-            const seq_chunk *chunk = &store->chunks.at[c];
-            next = chunk->next;
-            for (const seq_timer *timer = chunk->timers, *end = timer + chunk->count; timer < end;
-                 timer++)
-                near_insert(near, near + count++, *timer);
-            seq_slab_give(store->chunks, c);
-        }
-    } while (count < NEAR_ENOUGH && wheel->occupied[level] &&
-             bucket_is_small(
-                 store, &wheel->buckets[level][slot = seq_lowest_bit(wheel->occupied[level])]));
-    timers->near.count = count;
-    return true;
-}
-
-SEQ_APART bool seq_timers_open(seq_memory *memory, seq_timer_memory *store, seq_timers *timers)
-{
-    uint32_t level = seq_lowest_bit(timers->levels);
-    uint32_t slot = seq_lowest_bit(wheel_of(store, timers)->occupied[level]);
-    const wheel_bucket *bucket = &wheel_of(store, timers)->buckets[level][slot];
-    seq_time cursor = timers->cursor;
-    if (bucket->least > cursor)
-        timers->cursor = bucket->least;
-    bool opened = !level || bucket_is_small(store, bucket)
-                      ? buckets_gather(memory, store, timers, level, slot)
-                      : bucket_scatter(memory, store, timers, level, slot);
-    if (!opened)
-        timers->cursor = cursor;
+    SEQ_ASSERT(timers->levels && !seq_timers_run_count(timers));
+    seq_memory unlimited = seq_memory_unlimited(memory);
+    bool opened = calendar_open(&unlimited, shared, timers);
+    seq_memory_settle(memory, &unlimited);
     return opened;
 }
 
+/* ---- Walking all timers ---- */
+
 /* Packs the live timers into the bucket's first chunks, and says how many there are. */
-static uint32_t bucket_sweep(seq_timer_memory *store, wheel_bucket *bucket,
-                             bool (*is_live)(const seq_vm *vm, seq_timer timer), const seq_vm *vm)
+static uint32_t bucket_sweep(seq_timer_memory *shared, seq_bucket *bucket, seq_timer_test *is_live,
+                             const seq_vm *vm)
 {
-    seq_chunk *chunks = store->chunks.at;
+    seq_chunk *chunks = shared->chunks.at;
     uint32_t kept = 0, filled = 0;
     bucket->tail = bucket->head;
-    bucket->least = SEQ_NEVER;
-    for (uint32_t c = bucket->head; c; c = chunks[c].next) {
-        for (uint32_t i = 0; i < chunks[c].count; i++) {
-            seq_timer timer = chunks[c].timers[i];
+    bucket->earliest = SEQ_NEVER;
+    for (uint32_t index = bucket->head; index; index = chunks[index].next) {
+        for (uint32_t i = 0; i < chunks[index].count; i++) {
+            seq_timer timer = chunks[index].timers[i];
             if (!is_live(vm, timer))
                 continue;
             if (filled == SEQ_CHUNK_TIMERS) {
@@ -245,7 +312,7 @@ static uint32_t bucket_sweep(seq_timer_memory *store, wheel_bucket *bucket,
                 filled = 0;
             }
             chunks[bucket->tail].timers[filled++] = timer;
-            bucket->least = timer.due < bucket->least ? timer.due : bucket->least;
+            bucket->earliest = timer.due < bucket->earliest ? timer.due : bucket->earliest;
             kept++;
         }
     }
@@ -256,43 +323,67 @@ static uint32_t bucket_sweep(seq_timer_memory *store, wheel_bucket *bucket,
     }
     for (uint32_t next; spare; spare = next) {
         next = chunks[spare].next;
-        seq_slab_give(store->chunks, spare);
+        seq_slab_give(shared->chunks, spare);
     }
     return kept;
 }
 
-void seq_timers_sweep(seq_timer_memory *store, seq_timers *timers,
-                      bool (*is_live)(const seq_vm *vm, seq_timer timer), const seq_vm *vm)
+void seq_timers_sweep(seq_timer_memory *shared, seq_timers *timers, seq_timer_test *is_live,
+                      const seq_vm *vm)
 {
-    seq_timer *near = near_of(store, timers);
-    uint32_t kept = 0;
-    for (uint32_t i = timers->first; i < timers->near.count; i++)
-        if (is_live(vm, near[i]))
-            near[kept++] = near[i];
-    timers->count = timers->near.count = kept;
-    timers->first = timers->dead = 0;
+    seq_timer *run = timers_in(shared, timers->run), *heap = timers_in(shared, timers->heap);
+    uint32_t in_run = timers->run.count, in_heap = timers->heap.count;
+    timers->run.count = timers->heap.count = 0;
+    for (uint32_t i = timers->run_first; i < in_run; i++)
+        if (is_live(vm, run[i]))
+            run[timers->run.count++] = run[i];
+    for (uint32_t i = 0; i < in_heap; i++)
+        if (is_live(vm, heap[i]))
+            seq_timers_push(shared, timers, heap[i]);
+    timers->count = timers->run.count + timers->heap.count;
+    timers->run_first = timers->dead = 0;
     for (uint32_t levels = timers->levels; levels; levels &= levels - 1) {
-        timer_wheel *wheel = wheel_of(store, timers);
-        uint32_t level = seq_lowest_bit(levels);
-        for (uint64_t slots = wheel->occupied[level]; slots; slots &= slots - 1) {
-            kept = bucket_sweep(store, &wheel->buckets[level][seq_lowest_bit(slots)], is_live, vm);
+        bucket_address at = {.level = seq_lowest_bit(levels)};
+        for (uint64_t digits = seq_calendar_of(shared, timers)->occupied[at.level]; digits;
+             digits &= digits - 1) {
+            at.digit = seq_lowest_bit(digits);
+            uint32_t kept = bucket_sweep(shared, bucket_at(shared, timers, at), is_live, vm);
             timers->count += kept;
             if (!kept)
-                wheel_detach(timers, wheel, level, seq_lowest_bit(slots));
+                bucket_detach(shared, timers, at);
         }
     }
 }
 
-void seq_timers_visit(const seq_timer_memory *store, const seq_timers *timers,
-                      void (*visit)(seq_vm *vm, seq_timer timer), seq_vm *vm)
+void seq_timers_visit(const seq_timer_memory *shared, const seq_timers *timers,
+                      seq_timer_visitor *visit, seq_vm *vm)
 {
-    for (uint32_t i = 0; i < seq_timers_near_count(timers); i++)
-        visit(vm, seq_timers_near(store, timers)[i]);
-    for (uint32_t i = 0; timers->levels && i < WHEEL_LEVELS * WHEEL_SLOTS; i++) {
-        const wheel_bucket *bucket =
-            &wheel_of(store, timers)->buckets[i / WHEEL_SLOTS][i % WHEEL_SLOTS];
-        for (uint32_t c = bucket->tail ? bucket->head : 0; c; c = store->chunks.at[c].next)
-            for (uint32_t k = 0; k < store->chunks.at[c].count; k++)
-                visit(vm, store->chunks.at[c].timers[k]);
+    for (uint32_t i = 0; i < seq_timers_run_count(timers); i++)
+        visit(vm, seq_timers_run(shared, timers)[i]);
+    for (uint32_t i = 0; i < timers->heap.count; i++)
+        visit(vm, timers_in(shared, timers->heap)[i]);
+    for (uint32_t i = 0; timers->levels && i < SEQ_CALENDAR_LEVELS * SEQ_LEVEL_BUCKETS; i++) {
+        const seq_bucket *bucket = bucket_at(
+            shared, timers, (bucket_address){i / SEQ_LEVEL_BUCKETS, i % SEQ_LEVEL_BUCKETS});
+        for (uint32_t c = bucket->tail ? bucket->head : 0; c; c = shared->chunks.at[c].next)
+            for (uint32_t k = 0; k < shared->chunks.at[c].count; k++)
+                visit(vm, shared->chunks.at[c].timers[k]);
     }
+}
+
+static bool none_is_live(const seq_vm *vm, seq_timer timer)
+{
+    (void)vm;
+    (void)timer;
+    return false;
+}
+
+void seq_timers_free(seq_timer_memory *shared, seq_timers *timers)
+{
+    seq_timers_sweep(shared, timers, none_is_live, NULL);
+    seq_buffer_free(&shared->store, &timers->heap, SEQ_TIMER_WORDS);
+    seq_buffer_free(&shared->store, &timers->run, SEQ_TIMER_WORDS);
+    if (timers->calendar)
+        seq_store_free(&shared->store, timers->calendar, SEQ_WORDS(sizeof(seq_calendar)));
+    *timers = (seq_timers){0};
 }

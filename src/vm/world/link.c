@@ -1,5 +1,10 @@
 /* Joining a program to a VM: everything that it declares is found by name, or made. */
-#include "vm/vm.h"
+#include "vm/world/link.h"
+
+#include "vm/world/channels.h"
+#include "vm/world/groups.h"
+#include "vm/world/names.h"
+#include "vm/world/properties.h"
 
 static void name_as(seq_vm *vm, uint32_t name, uint32_t space, uint32_t value)
 {
@@ -38,7 +43,7 @@ seq_status seq_property_make(seq_vm *vm, seq_type type, uint32_t name, uint32_t 
     if (!seq_array_reserve(SEQ_MEMORY(vm), vm->properties, 1U) ||
         !seq_column_add(&vm->motion, parts, type == SEQ_TYPE_COLOR, link))
         return SEQ_ERR_MEMORY;
-    vm->properties.at[vm->properties.count++] = (seq_property_record){.name = name, .type = type};
+    seq_array_append(vm->properties, (seq_property_record){.name = name, .type = type});
     name_as(vm, name, SEQ_NS_PROPERTY, *link + 1);
     return SEQ_OK;
 }
@@ -121,10 +126,10 @@ static seq_status link_array(seq_vm *vm, const seq_symbol *symbol, uint32_t name
     SEQ_TRY(link_group(vm, name, &group));
     *id = seq_group_id(vm, group);
     if (changed) {
-        seq_members_release(vm, vm->groups.at[group].member_list);
-        vm->groups.at[group].member_list = member_list;
         vm->member_lists.at[member_list].users++;
+        seq_group_set_members(vm, group, member_list);
     }
+    vm->groups.at[group].is_array = true;
     return SEQ_OK;
 }
 
@@ -188,6 +193,7 @@ static seq_status link_symbol(seq_vm *vm, uint32_t index)
                                            : link_single(vm, symbol->kind, name, id);
     SEQ_TRY(link_group(vm, name, &group));
     *id = seq_group_id(vm, group);
+    vm->groups.at[group].is_array = false;
     return SEQ_OK;
 }
 

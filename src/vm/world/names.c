@@ -1,5 +1,9 @@
 /* Finding strings, objects and channels by their names. */
-#include "vm/vm.h"
+#include "vm/world/names.h"
+
+#include "vm/world/channels.h"
+#include "vm/world/groups.h"
+#include "vm/world/objects.h"
 
 seq_name seq_name_of(const seq_vm *vm, const char *text)
 {
@@ -45,14 +49,4 @@ uint64_t seq_find_labelled(const seq_vm *vm, const char *name, seq_type type)
         index = index * 10 + (uint32_t)(bracket[i] - '0');
     return seq_labelled(
         vm, type, (seq_label){seq_string_find(vm, name, (size_t)(bracket - name)), index + 1});
-}
-
-seq_status seq_refuse_id(seq_vm *vm, seq_type type, uint64_t id)
-{
-    const char *what = seq_type_name(type);
-    if (!id)
-        return seq_refuse(vm, SEQ_ERR_STALE, "the %s is zero, as after a failed lookup", what);
-    if (type == SEQ_TYPE_OBJECT && seq_object_recall(vm, id))
-        return seq_object_refuse_gone(vm, id);
-    return seq_refuse(vm, SEQ_ERR_STALE, "the %s was destroyed, or belongs to another VM", what);
 }

@@ -1,21 +1,13 @@
 /* Checks the clauses of an action, from a script or the host, and makes its order for the motion
  * layer. */
-#include "vm/vm.h"
+#include "vm/world/orders.h"
 
 #include "motion/rotation.h"
+#include "vm/world/channels.h"
+#include "vm/world/values.h"
 
 /* More swings than this cannot be told apart. */
 #define MOST_SWINGS 1e15
-
-seq_status seq_refuse_duration(seq_vm *vm)
-{
-    return seq_refuse(vm, SEQ_ERR_RANGE, "a duration must be finite and not negative");
-}
-
-seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks)
-{
-    return seq_duration_make(seconds, rate, flicks) ? SEQ_OK : seq_refuse_duration(vm);
-}
 
 seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
 {
@@ -31,7 +23,7 @@ seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *ord
     order->easing = seq_easing_of(m, ease);
     order->object = clauses->object;
     order->property = clauses->property;
-    order->clock = clauses->channel;
+    order->clock = clauses->clock;
     order->shape = 0;
     order->blend = clauses->by ? column->by : column->to;
     order->parts = (uint8_t)clauses->parts;
@@ -94,7 +86,7 @@ seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl
         return SEQ_ERR_MEMORY;
     if (curl->kind == SEQ_BEND_SHAKE)
         vm->motion.bends.at[order->shape].seed =
-            seq_random_next(&vm->channels.at[order->clock].random);
+            seq_random_next(&vm->channels.at[clauses->channel].random);
     for (uint32_t i = 0; i < 3; i++)
         if (curl->arc.parts[i] != 0)
             order->parts |= (uint8_t)(1U << i);

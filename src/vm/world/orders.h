@@ -7,7 +7,8 @@
 
 /* An action's clauses as they were given, by a script or by the host. */
 typedef struct seq_clauses {
-    uint32_t object, property, channel;
+    uint32_t object, property, clock;
+    uint32_t channel; /* whose random stream a shake draws on */
     uint32_t parts, from_parts;
     seq_cell goal, from; /* Euler degrees for a rotation */
     double time, delay, rate, timescale;
@@ -24,16 +25,6 @@ typedef struct seq_curl {
     double count;
     uint32_t via_count;
 } seq_curl;
-
-seq_status seq_duration_check(seq_vm *vm, double seconds, double rate, seq_time *flicks);
-seq_status seq_refuse_duration(seq_vm *vm);
-
-SEQ_INLINE seq_status seq_scale_check(seq_vm *vm, double scale)
-{
-    return scale > 0 && scale <= DBL_MAX
-               ? SEQ_OK
-               : seq_refuse(vm, SEQ_ERR_RANGE, "a time scale must be finite and above 0");
-}
 
 seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order);
 /* The caller then fills in the via points, and has seq_order_check_via check them. */

@@ -1,5 +1,5 @@
 /* Reading and assigning the properties of objects, as scripts and the host see them. */
-#include "vm/vm.h"
+#include "vm/world/properties.h"
 
 #include "motion/rotation.h"
 

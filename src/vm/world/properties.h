@@ -2,7 +2,21 @@
 #ifndef SEQ_VM_PROPERTIES_H
 #define SEQ_VM_PROPERTIES_H
 
-#include "vm/things.h"
+#include "vm/world/objects.h"
+
+typedef struct seq_property_record {
+    uint32_t name;
+    seq_type type;
+    bool made_by_host; /* Then it stays, whatever a reloaded script declares. */
+} seq_property_record;
+
+SEQ_INLINE seq_status seq_cell_resolve(const seq_vm *vm, seq_object id, seq_property which,
+                                       uint32_t *object, uint32_t *property)
+{
+    *object = seq_object_resolve(vm, id.id);
+    *property = seq_property_number(vm, which);
+    return *object && *property != SEQ_NO_INDEX ? SEQ_OK : SEQ_ERR_STALE;
+}
 
 seq_status seq_refuse_not_finite(seq_vm *vm, uint32_t property);
 

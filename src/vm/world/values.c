@@ -1,7 +1,10 @@
 /* Values on their way between slots, the host and text. */
-#include "vm/vm.h"
+#include "vm/world/values.h"
 
 #include "base/curve.h"
+#include "vm/world/channels.h"
+#include "vm/world/groups.h"
+#include "vm/world/objects.h"
 
 seq_value seq_number(double number)
 {
@@ -33,7 +36,7 @@ seq_value seq_object_value(seq_object object)
     return (seq_value){SEQ_TYPE_OBJECT, {.object = object}};
 }
 
-SEQ_HOT seq_value seq_value_export(const seq_vm *vm, seq_type type, const seq_slot *slots)
+seq_value seq_value_export_any(const seq_vm *vm, seq_type type, const seq_slot *slots)
 {
     if (type == SEQ_TYPE_NUMBER)
         return seq_number(slots->number);
@@ -110,6 +113,14 @@ seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot
     return SEQ_OK;
 }
 
+seq_status seq_result_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
+{
+    if (type == SEQ_TYPE_OBJECT && value.type == type &&
+        !seq_object_resolve(vm, value.as.object.id))
+        value.as.object.id = 0;
+    return seq_value_import(vm, value, type, slots);
+}
+
 bool seq_args_alloc(seq_vm *vm, uint32_t symbol, uint32_t *block)
 {
     uint32_t slots = seq_symbol_at(vm, symbol)->param_slots;
@@ -148,17 +159,6 @@ seq_status seq_args_import(seq_vm *vm, uint32_t symbol, const seq_value *args, s
                              seq_symbol_name(vm, symbol + 1 + i), name);
     }
     return SEQ_OK;
-}
-
-SEQ_HOT bool seq_args_export(seq_vm *vm, const seq_symbol *callee, const seq_slot *slots)
-{
-    const seq_symbol *param = callee + 1;
-    vm->own.values.count = 0;
-    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.values, callee->count))
-        return false;
-    for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type))
-        vm->own.values.at[vm->own.values.count++] = seq_value_export(vm, param[i].type, slots);
-    return true;
 }
 
 /* ---- As text ---- */
@@ -272,6 +272,30 @@ void seq_args_write(const seq_vm *vm, seq_text *text, uint32_t symbol, const seq
             seq_value_write(vm, text, value);
     }
     seq_text_add(text, ")");
+}
+
+seq_short_name seq_name_for_message(const seq_vm *vm, seq_type type, uint64_t id)
+{
+    seq_short_name name = {""};
+    seq_value_write(vm, &(seq_text){.at = name.text, .capacity = sizeof name.text},
+                    (seq_value){type, {.object.id = id}});
+    return name;
+}
+
+seq_status seq_object_refuse_gone(seq_vm *vm, uint64_t id)
+{
+    return seq_refuse(vm, SEQ_ERR_STALE, id ? "'%s' was destroyed" : "'%s' is never alive",
+                      seq_name_for_message(vm, SEQ_TYPE_OBJECT, id).text);
+}
+
+seq_status seq_refuse_id(seq_vm *vm, seq_type type, uint64_t id)
+{
+    const char *what = seq_type_name(type);
+    if (!id)
+        return seq_refuse(vm, SEQ_ERR_STALE, "the %s is zero, as after a failed lookup", what);
+    if (type == SEQ_TYPE_OBJECT && seq_object_recall(vm, id))
+        return seq_object_refuse_gone(vm, id);
+    return seq_refuse(vm, SEQ_ERR_STALE, "the %s was destroyed, or belongs to another VM", what);
 }
 
 size_t seq_value_text(const seq_vm *vm, seq_value value, char *buffer, size_t size)

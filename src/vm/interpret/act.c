@@ -1,0 +1,59 @@
+/* The instruction that starts an action. */
+#include "vm/interpret/run.h"
+#include "vm/tasks/actions.h"
+#include "vm/world/properties.h"
+
+SEQ_APART static seq_status act_in_full(seq_run *r, const seq_action_spec *spec, uint32_t object,
+                                        seq_waiter waiter)
+{
+    seq_vm *vm = r->vm;
+    seq_order order;
+    SEQ_TRY(seq_run_read_order(r, spec, object, seq_run_task(r)->clock,
+                               seq_task_channel(vm, r->task), seq_run_frame(r)->rate, &order));
+    SEQ_TRY(seq_act(vm, waiter, &order));
+    seq_run_charge_motion(r, SEQ_COST_ACTION);
+    if (seq_run_task(r)->wait != SEQ_WAIT_NONE)
+        r->task = 0;
+    return SEQ_OK;
+}
+
+SEQ_INLINE bool spec_is_plain(const seq_action_spec *spec)
+{
+    return !(spec->flags & ~(uint32_t)SEQ_ACTION_BY) && spec->goal_type != SEQ_TYPE_OBJECT &&
+           (spec->from & spec->delay & spec->timescale & spec->arc) == SEQ_NO_OPERAND;
+}
+
+SEQ_INLINE bool act_plainly(const seq_run *r, const seq_action_spec *spec, uint32_t object,
+                            seq_waiter waiter)
+{
+    seq_vm *vm = r->vm;
+    seq_plain_action plain;
+    uint32_t ease = seq_ease_number(vm, seq_run_bits(r, spec->ease));
+    if (ease == SEQ_NO_INDEX || !seq_duration_make(seq_run_slot(r, spec->time)->number,
+                                                   seq_run_frame(r)->rate, &plain.duration))
+        return false;
+    plain.object = object;
+    plain.property = vm->links.at[spec->property];
+    plain.clock = seq_run_task(r)->clock;
+    plain.parts = seq_spread(vm, plain.property, spec->part, spec->goal_type,
+                             seq_run_slot(r, spec->goal), &plain.goal);
+    plain.blend = seq_column_blend(&vm->motion, plain.property, spec->flags & SEQ_ACTION_BY);
+    plain.table = seq_easing_of(&vm->motion, ease).table;
+    return seq_act_plain(vm, waiter, &plain);
+}
+
+SEQ_OP(ACT)
+{
+    seq_vm *vm = r->vm;
+    const seq_action_spec *spec = &vm->program->actions.at[in->a];
+    uint32_t object = seq_object_resolve(vm, seq_run_slot(r, spec->object)->bits);
+    if (SEQ_UNLIKELY(!object)) {
+        seq_task_note_drop(vm, r->task);
+        return SEQ_OK;
+    }
+    if (!spec_is_plain(spec) || !act_plainly(r, spec, object, r->task))
+        return act_in_full(r, spec, object, r->task);
+    seq_run_charge(r, SEQ_COST_ACTION);
+    r->task = 0;
+    return SEQ_OK;
+}

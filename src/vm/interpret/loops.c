@@ -1,0 +1,96 @@
+/* The instructions of `loop`, and of a `for` over a group. */
+#include "vm/interpret/run.h"
+#include "vm/tasks/cleanups.h"
+#include "vm/world/groups.h"
+#include "vm/world/objects.h"
+
+/* What a `loop` keeps in its three slots about the start of the present pass. */
+typedef struct loop_pass {
+    seq_time now, reading;
+    uint32_t turn;
+    uint16_t drop_count, vacancy_count;
+} loop_pass;
+
+_Static_assert(sizeof(loop_pass) == 3 * sizeof(seq_slot), "a pass fills the slots of its loop");
+
+SEQ_INLINE loop_pass pass_now(const seq_run *r)
+{
+    seq_task *task = seq_run_task(r);
+    task->flags |= SEQ_COUNTS_DROPS | SEQ_COUNTS_VACANCIES;
+    return (loop_pass){seq_vm_now(r->vm), seq_task_reading(r->vm, r->task), r->vm->turn,
+                       task->drop_count, task->vacancy_count};
+}
+
+SEQ_OP(LOOP)
+{
+    loop_pass pass = pass_now(r);
+    memcpy(seq_run_slot(r, in->b), &pass, sizeof pass);
+    return SEQ_OK;
+}
+
+/* An endless animation ends with its objects: after a pass that took no time and had an action
+ * dropped, or one that never waited and in which a `for` found nobody alive. */
+SEQ_OP(AGAIN)
+{
+    loop_pass old, pass = pass_now(r);
+    memcpy(&old, seq_run_slot(r, in->b), sizeof old);
+    if ((old.drop_count != pass.drop_count && old.now == pass.now && old.reading == pass.reading) ||
+        (old.vacancy_count != pass.vacancy_count && old.turn == pass.turn && in->mode))
+        return SEQ_OK;
+    memcpy(seq_run_slot(r, in->b), &pass, sizeof pass);
+    seq_run_charge(r, 2);
+    seq_run_task(r)->pc = in->a;
+    return SEQ_OK;
+}
+
+/* The place of the first living member from `index` on, or the count. */
+static uint32_t next_living(seq_run *r, uint32_t member_list, uint32_t index)
+{
+    const uint64_t *ids = seq_members_ids(r->vm, member_list);
+    uint32_t count = seq_members_count(r->vm, member_list);
+    for (; index < count && !seq_object_resolve(r->vm, ids[index]); index++)
+        seq_run_charge(r, 1);
+    return index;
+}
+
+SEQ_OP(WALK)
+{
+    seq_vm *vm = r->vm;
+    uint32_t group = 0, member_list = 0;
+    uint64_t work = 0;
+    SEQ_TRY(seq_group_resolve(vm, seq_run_slot(r, in->a)->bits, &group));
+    if (!seq_cleanups_reserve(vm, 1))
+        return SEQ_ERR_MEMORY;
+    SEQ_TRY(seq_group_members_now(vm, group, &member_list, &work));
+    seq_run_charge(r, work);
+    vm->member_lists.at[member_list].users++;
+    seq_cleanup_at(vm, seq_cleanup_add(vm, r->task, SEQ_CLEANUP_WALK))->member_list = member_list;
+    return SEQ_OK;
+}
+
+SEQ_OP(WALK_NEXT)
+{
+    const seq_cleanup *walk = seq_last_cleanup(r->vm, r->task, SEQ_CLEANUP_WALK);
+    double from = seq_run_slot(r, in->b)->number + 1;
+    uint32_t count = walk ? seq_members_count(r->vm, walk->member_list) : 0;
+    uint32_t index = walk && from >= 0 && from < count
+                         ? next_living(r, walk->member_list, (uint32_t)from)
+                         : count;
+    if (index < count) {
+        seq_run_slot(r, in->b)->number = index;
+        seq_run_slot(r, in->c)->bits = seq_members_ids(r->vm, walk->member_list)[index];
+        return SEQ_OK;
+    }
+    if (from == 0)
+        seq_task_note_vacancy(r->vm, r->task);
+    seq_run_task(r)->pc = in->a;
+    return SEQ_OK;
+}
+
+SEQ_OP(WALK_END)
+{
+    (void)in;
+    if (seq_last_cleanup(r->vm, r->task, SEQ_CLEANUP_WALK))
+        seq_cleanup_undo(r->vm, r->task);
+    return SEQ_OK;
+}

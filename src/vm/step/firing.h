@@ -1,0 +1,41 @@
+/* Taking the timers that are due out of their queues, and beginning the instant that they make. */
+#ifndef SEQ_VM_STEP_FIRING_H
+#define SEQ_VM_STEP_FIRING_H
+
+#include "base/heap.h"
+#include "vm/tasks/tickets.h"
+
+/* Makes own.taken a heap by the order in which the timers were set. */
+#define SEQ_TAKEN_BEFORE(unused, a, b) seq_timer_was_set_before((a).timer, (b).timer)
+SEQ_DEFINE_HEAP(seq_taken_heap, seq_taken_timer, const void *, SEQ_TAKEN_BEFORE, SEQ_HEAP_UNTRACKED)
+
+SEQ_INLINE seq_timers *seq_timers_of(const seq_vm *vm, uint32_t clock)
+{
+    return &vm->schedules.at[clock].timers;
+}
+
+/* Marks a live timer that has been taken out of its queue as fired. */
+SEQ_INLINE void seq_timer_fire(seq_vm *vm, uint32_t clock, seq_timer timer)
+{
+    seq_ticket *ticket = seq_timer_ticket_at(vm, timer);
+    if (SEQ_UNLIKELY(seq_ticket_state_of(*ticket) == SEQ_TICKET_LEAPS))
+        vm->schedules.at[clock].leap_timer_count--;
+    *ticket = seq_timer_ticket(timer, SEQ_TICKET_FIRED);
+}
+
+/* Gives the clock's first live timer, after dropping dead ones and opening buckets as far as
+ * needed, or NULL if none is due by that reading. */
+seq_status seq_timers_front(seq_vm *vm, uint32_t clock, seq_time by, const seq_timer **front);
+/* Fires all the timers of the clock that are due at that reading, which is that of its first, and
+ * puts their work items on the empty agenda. */
+seq_status seq_timers_fire_all(seq_vm *vm, uint32_t clock, seq_time due);
+/* Likewise for every clock that is due now, in the order in which the timers were set. A fast
+ * clock's later readings on this flick are later instants. */
+seq_status seq_clocks_fire_together(seq_vm *vm);
+/* Begins the instant whose timers are on the agenda: every action whose time is up lands. */
+void seq_instant_begin(seq_vm *vm);
+/* Lets a channel that is being finished leap to its next timer, if any can. Then the agenda is no
+ * longer empty. */
+seq_status seq_leap(seq_vm *vm);
+
+#endif

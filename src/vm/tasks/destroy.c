@@ -1,0 +1,102 @@
+/* What `stop` and `destroy` do to the tasks of an object. */
+#include "vm/tasks/destroy.h"
+
+#include "vm/tasks/actions.h"
+#include "vm/tasks/cleanups.h"
+#include "vm/tasks/ending.h"
+#include "vm/world/objects.h"
+#include "vm/world/values.h"
+
+/* The actions of an object, in the order in which they were reached. */
+typedef struct object_actions {
+    const uint32_t *at;
+    uint32_t count;
+} object_actions;
+
+/* Also makes room on the agenda for all that ending them, and `more` jobs, puts there. */
+static bool actions_find(seq_vm *vm, uint32_t object, object_actions *actions, size_t more)
+{
+    return seq_object_actions(&vm->motion, object, &actions->at, &actions->count) &&
+           seq_worklist_reserve(vm, &vm->agenda, 2 * (actions->count + more));
+}
+
+static void action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome)
+{
+    uint32_t task = seq_waiter_task(*seq_action_waiter(&vm->motion, action));
+    if (!task) {
+        seq_tween_cancel(vm, action, outcome);
+        return;
+    }
+    seq_work_item item = seq_waiter_release(vm, seq_action_close(vm, action, outcome));
+    if (!seq_task_has_code(seq_task_at(vm, task)) && item.kind == SEQ_DO_RESUME) {
+        seq_task_discard(vm, task, SEQ_WAIT_CANCELLED);
+        return;
+    }
+    if (outcome == SEQ_DROPPED)
+        seq_task_note_drop(vm, task);
+    seq_worklist_push(&vm->agenda, item);
+}
+
+seq_status seq_object_halt(seq_vm *vm, uint32_t object, uint64_t *work)
+{
+    const uint32_t *first = &vm->objects.at[object].first_bound;
+    uint32_t bound = 0;
+    for (uint32_t c = *first; c; c = seq_ring_after(vm->cleanups.at, *first, c, newer))
+        bound++;
+    object_actions actions;
+    if (!actions_find(vm, object, &actions, bound))
+        return SEQ_ERR_MEMORY;
+    *work += bound + actions.count;
+    for (uint32_t i = 0; i < actions.count; i++)
+        action_halt(vm, actions.at[i], SEQ_CANCELLED);
+    for (uint32_t c = *first, next; c; c = next) {
+        next = seq_ring_after(vm->cleanups.at, *first, c, newer);
+        if (seq_cleanup_at(vm, c)->kind == SEQ_CLEANUP_QUEUED_TWEEN)
+            seq_task_discard(vm, seq_cleanup_at(vm, c)->task, SEQ_WAIT_CANCELLED);
+    }
+    return SEQ_OK;
+}
+
+seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
+{
+    object_actions actions;
+    if (!actions_find(vm, object, &actions, 0))
+        return SEQ_ERR_MEMORY;
+    if (seq_is_traced(vm)) {
+        seq_object id = seq_object_id(vm, object);
+        seq_short_name name = seq_name_for_message(vm, SEQ_TYPE_OBJECT, id.id);
+        seq_trace_mark(vm, task,
+                       (seq_activity){.what = SEQ_WHAT_DESTROY, .text = name.text, .object = id});
+    }
+    seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
+    for (uint32_t i = 0; i < actions.count; i++)
+        action_halt(vm, actions.at[i], SEQ_DROPPED);
+    seq_object_remove(vm, object, last);
+    return SEQ_OK;
+}
+
+seq_status seq_object_end_for_host(seq_vm *vm, uint32_t object)
+{
+    bool ends_tasks = vm->objects.at[object].first_bound;
+    if (ends_tasks && !seq_worklist_reserve(vm, &vm->asked, 1))
+        return SEQ_ERR_MEMORY;
+    SEQ_TRY(seq_object_end(vm, object, 0));
+    if (ends_tasks)
+        seq_worklist_push(&vm->asked, (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
+    return SEQ_OK;
+}
+
+void seq_object_end_bound(seq_vm *vm, uint32_t object)
+{
+    uint32_t index = vm->objects.at[object].first_bound;
+    if (!index) {
+        seq_object_recycle(vm, object);
+        return;
+    }
+    const seq_cleanup *cleanup = seq_cleanup_at(vm, index);
+    seq_cleanup_unbind(vm, index);
+    seq_worklist_push(&vm->unwinding, (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
+    seq_task_close(vm, cleanup->task,
+                   cleanup->kind == SEQ_CLEANUP_BOUND ? SEQ_WAIT_DONE : SEQ_WAIT_CANCELLED,
+                   SEQ_TELLS_LATER);
+}

@@ -1,0 +1,67 @@
+/* The heap of clocks. */
+#include "vm/time/schedule.h"
+
+#include "base/heap.h"
+
+#define CLOCK_BEFORE(vm, a, b) ((a).when < (b).when)
+#define CLOCK_MOVED(vm, due, index) ((vm)->schedules.at[(due).clock].heap_index = (index))
+SEQ_DEFINE_HEAP(clock_heap, seq_due_clock, seq_vm *, CLOCK_BEFORE, CLOCK_MOVED)
+#undef CLOCK_BEFORE
+#undef CLOCK_MOVED
+
+static void schedule_move_to(seq_vm *vm, uint32_t clock, seq_time when)
+{
+    vm->clocks_changed = true;
+    clock_heap_place(vm, vm->due_clocks.at, vm->due_clocks.count,
+                     vm->schedules.at[clock].heap_index, (seq_due_clock){when, clock});
+}
+
+bool seq_schedule_add(seq_vm *vm, uint32_t channel, uint32_t *clock)
+{
+    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->schedules, 1U) ||
+        !seq_array_reserve(SEQ_MEMORY(vm), vm->due_clocks, 1U) ||
+        !seq_clock_add(&vm->motion, clock))
+        return false;
+    SEQ_ASSERT(*clock <= vm->schedules.count);
+    vm->schedules.count += *clock == vm->schedules.count;
+    vm->schedules.at[*clock] = (seq_schedule){
+        .next_due = SEQ_NEVER, .channel = channel, .heap_index = vm->due_clocks.count++};
+    schedule_move_to(vm, *clock, SEQ_NEVER);
+    return true;
+}
+
+void seq_schedule_free(seq_vm *vm, uint32_t clock)
+{
+    seq_schedule *schedule = &vm->schedules.at[clock];
+    SEQ_ASSERT(schedule->timers.dead == schedule->timers.count);
+    seq_timers_free(&vm->timer_memory, &schedule->timers);
+    vm->clocks_changed = true;
+    clock_heap_remove(vm, vm->due_clocks.at, vm->due_clocks.count--, schedule->heap_index);
+    schedule->heap_index = SEQ_NO_INDEX;
+    seq_clock_free(&vm->motion, clock);
+}
+
+void seq_schedule_expect(seq_vm *vm, uint32_t clock, seq_time due)
+{
+    vm->schedules.at[clock].next_due = due;
+    schedule_move_to(vm, clock, seq_clock_due(&vm->motion, clock, due));
+}
+
+void seq_schedule_update(seq_vm *vm, uint32_t clock)
+{
+    const seq_timers *timers = &vm->schedules.at[clock].timers;
+    /* A clock whose timers were all cancelled has nothing due. */
+    seq_schedule_expect(
+        vm, clock,
+        timers->dead == timers->count ? SEQ_NEVER : seq_timers_bound(&vm->timer_memory, timers));
+}
+
+void seq_schedule_set_aside(seq_vm *vm, uint32_t clock)
+{
+    schedule_move_to(vm, clock, seq_vm_now(vm) + 1);
+}
+
+seq_status seq_refuse_duration(seq_vm *vm)
+{
+    return seq_refuse(vm, SEQ_ERR_RANGE, "a duration must be finite and not negative");
+}

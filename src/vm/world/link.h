@@ -1,0 +1,26 @@
+/* Joining a program to a VM. */
+#ifndef SEQ_VM_WORLD_LINK_H
+#define SEQ_VM_WORLD_LINK_H
+
+#include "vm/world/strings.h"
+
+/* What the host has given for an extern. It is found by the extern's name, through reloads too. */
+typedef struct seq_binding {
+    seq_callback *function;
+    seq_host_action action;
+    void *user;
+    uint64_t signature;
+    seq_type result;
+    uint32_t next; /* among the free ones */
+} seq_binding;
+
+seq_status seq_link_built_ins(seq_vm *vm);
+/* Makes what vm->program declares, where nothing of that name exists yet. */
+seq_status seq_link(seq_vm *vm);
+/* Adds a property that is all zeros, under a name that seq_name_intern gave. */
+seq_status seq_property_make(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link);
+void seq_unlink(seq_vm *vm);
+/* A hash of the types of an extern. */
+uint64_t seq_signature(const seq_symbol *symbol);
+
+#endif
