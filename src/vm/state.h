@@ -90,7 +90,7 @@ struct seq_vm {
     SEQ_SLAB(struct seq_cleanup) cleanups;
     SEQ_SLAB(struct seq_launch) launches;
     SEQ_SLAB(struct seq_budget) budgets;
-    SEQ_SLAB(struct seq_binding) bindings;
+    SEQ_SLAB(struct seq_extern_binding) bindings;
     SEQ_SLAB(struct seq_pending_event) pending_events;
     SEQ_SLAB(struct seq_machine) machines;
     SEQ_SLAB(struct seq_request_record) requests;

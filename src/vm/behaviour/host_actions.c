@@ -97,7 +97,7 @@ void seq_hosted_call(seq_vm *vm, seq_work_item item)
     bool cancels = item.kind == SEQ_DO_CANCEL_HOSTED;
     if (!cancels && (cleanup->generation != item.version || cleanup->kind != SEQ_CLEANUP_HOSTED))
         return;
-    seq_binding binding = vm->bindings.at[cleanup->hosted.binding];
+    seq_extern_binding binding = vm->bindings.at[cleanup->hosted.binding];
     seq_callback *callback = cancels ? binding.action.cancel : binding.action.update;
     seq_call call = seq_hosted_call_of(vm, item.index);
     if (cancels)

@@ -33,7 +33,7 @@ static void note_due(seq_vm *vm, seq_timer timer)
         *due_of(vm, seq_timer_owner_kind(timer), seq_timer_owner(timer)) = timer.due;
 }
 
-static void list_action(activity_list *list, uint32_t action)
+static void list_one_action(activity_list *list, uint32_t action)
 {
     seq_vm *vm = list->vm;
     seq_activity activity = seq_describe_action(vm, action);
@@ -58,7 +58,7 @@ static void list_wait(activity_list *list, uint32_t index)
     const seq_task *task = seq_task_at(vm, index);
     seq_activity activity;
     for (uint32_t cursor = 0, action; (action = seq_task_next_action(vm, index, &cursor));)
-        list_action(list, action);
+        list_one_action(list, action);
     if (!seq_describe_wait(vm, index, &activity))
         return;
     if (task->wait == SEQ_WAIT_SLEEP) {
@@ -200,7 +200,7 @@ static void list_tweens(activity_list *list, const seq_channel_record *channel)
     seq_vm *vm = list->vm;
     seq_timers_visit(&vm->timer_memory, &vm->schedules.at[channel->clock].timers, note_tween, vm);
     while (vm->own.taken.count) {
-        list_action(list, seq_timer_owner(vm->own.taken.at[0].timer));
+        list_one_action(list, seq_timer_owner(vm->own.taken.at[0].timer));
         seq_taken_heap_remove(NULL, vm->own.taken.at, vm->own.taken.count--, 0);
     }
 }

@@ -35,7 +35,7 @@ static seq_status bind_extern(seq_vm *vm, const char *name, seq_kind kind, seq_c
     SEQ_TRY(seq_symbol_by_text(vm, name, 1U << kind, &symbol));
     if (action && !action->begin)
         return seq_refuse(vm, SEQ_ERR_RANGE, "the action for '%s' has no `begin`", name);
-    seq_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
+    seq_extern_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
     binding->function = function;
     binding->action = action ? *action : (seq_host_action){0};
     binding->user = user;
@@ -60,7 +60,7 @@ size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity
     for (uint32_t symbol = 0; symbol < vm->program->symbols.count; symbol++) {
         if (!(EXTERN_KINDS >> seq_symbol_at(vm, symbol)->kind & 1))
             continue;
-        const seq_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
+        const seq_extern_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
         if (binding->function || binding->action.begin)
             continue;
         if (names && count < capacity)

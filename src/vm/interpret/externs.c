@@ -6,7 +6,7 @@
 #include "vm/world/link.h"
 #include "vm/world/values.h"
 
-SEQ_INLINE const seq_binding *binding_of(const seq_vm *vm, uint32_t symbol)
+SEQ_INLINE const seq_extern_binding *binding_of(const seq_vm *vm, uint32_t symbol)
 {
     return &vm->bindings.at[vm->links.at[symbol]];
 }
@@ -59,7 +59,7 @@ SEQ_OP(FUNCTION)
 {
     static const seq_slot zeros[2];
     seq_vm *vm = r->vm;
-    const seq_binding *binding = binding_of(vm, in->b);
+    const seq_extern_binding *binding = binding_of(vm, in->b);
     seq_type type = binding->result;
     if (!binding->function)
         SEQ_TRY(check_stand_in(vm, in->b));
@@ -111,7 +111,7 @@ static seq_status hosted_reserve(seq_run *r, const seq_instruction *in, bool by_
 SEQ_OP(HOSTED)
 {
     seq_vm *vm = r->vm;
-    seq_binding binding = *binding_of(vm, in->b);
+    seq_extern_binding binding = *binding_of(vm, in->b);
     uint32_t task = r->task;
     bool by_host = binding.action.begin;
     double scale = seq_run_number(r, in->d, 1), rate = seq_run_frame(r)->rate * scale;

@@ -36,7 +36,7 @@ static seq_status check_bindings(seq_vm *vm, seq_vm *fresh)
         if (symbol->kind != SEQ_KIND_FUNCTION && symbol->kind != SEQ_KIND_ACTION)
             continue;
         uint32_t bound = seq_named(vm, SEQ_NS_BINDING, name_in(vm, seq_symbol_name(fresh, i)));
-        const seq_binding *binding = bound ? &vm->bindings.at[bound] : NULL;
+        const seq_extern_binding *binding = bound ? &vm->bindings.at[bound] : NULL;
         if (binding && (binding->function || binding->action.begin) &&
             binding->signature != seq_signature(symbol)) {
             seq_refuse(fresh, SEQ_ERR_TYPE, "the host has bound '%s' with other types",

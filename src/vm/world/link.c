@@ -149,7 +149,7 @@ static seq_status link_extern(seq_vm *vm, const seq_symbol *symbol, uint32_t nam
         return SEQ_OK;
     if (!(*link = seq_slab_new(SEQ_MEMORY(vm), vm->bindings)))
         return SEQ_ERR_MEMORY;
-    vm->bindings.at[*link] = (seq_binding){.signature = signature, .result = symbol->type};
+    vm->bindings.at[*link] = (seq_extern_binding){.signature = signature, .result = symbol->type};
     name_as(vm, name, SEQ_NS_BINDING, *link);
     return SEQ_OK;
 }

@@ -5,14 +5,14 @@
 #include "vm/world/strings.h"
 
 /* What the host has given for an extern. It is found by the extern's name, through reloads too. */
-typedef struct seq_binding {
+typedef struct seq_extern_binding {
     seq_callback *function;
     seq_host_action action;
     void *user;
     uint64_t signature;
     seq_type result;
     uint32_t next; /* among the free ones */
-} seq_binding;
+} seq_extern_binding;
 
 seq_status seq_link_built_ins(seq_vm *vm);
 /* Makes what vm->program declares, where nothing of that name exists yet. */
