@@ -226,6 +226,7 @@ typedef enum seq_what {
     /* What takes time. */
     SEQ_WHAT_TRANSLATE, SEQ_WHAT_ROTATE, SEQ_WHAT_SCALE, SEQ_WHAT_TINT, SEQ_WHAT_FADE,
     SEQ_WHAT_TWEEN, SEQ_WHAT_DELAY, SEQ_WHAT_BLOCK, SEQ_WHAT_WAIT, SEQ_WHAT_CALL, SEQ_WHAT_STATE,
+    SEQ_WHAT_HOLD,
     /* What happens in an instant; only in traces. */
     SEQ_WHAT_FUNCTION, SEQ_WHAT_PRINT, SEQ_WHAT_EMIT, SEQ_WHAT_DESTROY, SEQ_WHAT_EXPECT,
     SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN,
@@ -347,6 +348,7 @@ SEQ_API seq_object seq_find(seq_vm *vm, const char *name);          /* "hero", "
 SEQ_API seq_object seq_object_create(seq_vm *vm, const char *name); /* name may be NULL */
 SEQ_API seq_status seq_object_destroy(seq_vm *vm, seq_object object);
 SEQ_API seq_status seq_object_stop(seq_vm *vm, seq_object object);
+SEQ_API seq_status seq_object_timescale(seq_vm *vm, seq_object object, double scale);
 SEQ_API bool seq_alive(const seq_vm *vm, seq_object object);
 
 SEQ_API seq_property seq_property_find(seq_vm *vm, const char *name);
@@ -410,6 +412,8 @@ SEQ_API seq_channel seq_channel_create(seq_vm *vm, const char *name); /* it seed
 SEQ_API seq_status seq_channel_destroy(seq_vm *vm, seq_channel channel);
 SEQ_API seq_status seq_channel_pause(seq_vm *vm, seq_channel channel, bool paused);
 SEQ_API seq_status seq_channel_scale(seq_vm *vm, seq_channel channel, double scale);
+SEQ_API bool seq_channel_is_paused(seq_vm *vm, seq_channel channel);
+SEQ_API double seq_channel_get_scale(seq_vm *vm, seq_channel channel);
 SEQ_API seq_status seq_channel_stop(seq_vm *vm, seq_channel channel);
 SEQ_API seq_status seq_channel_finish(seq_vm *vm, seq_channel channel);
 
@@ -440,6 +444,7 @@ SEQ_API seq_job seq_delay(seq_vm *vm, double seconds, const seq_job_options *opt
  * of a refused call. */
 SEQ_API seq_outcome seq_job_state(const seq_vm *vm, seq_job job);
 SEQ_API seq_status seq_job_stop(seq_vm *vm, seq_job job);
+SEQ_API seq_status seq_job_timescale(seq_vm *vm, seq_job job, double scale);
 /* Runs number `index` of the commands that were compiled with the program. */
 SEQ_API seq_status seq_command(seq_vm *vm, size_t index);
 

@@ -68,7 +68,8 @@ uint32_t seq_action_delay(seq_motion *m, const seq_order *order)
                                          .index = kept & SEQ_MAX_INDEX,
                                          .stage = SEQ_STAGE_DELAYED,
                                          .yoyo = order->yoyo};
-    m->delayed.at[kept] = (seq_delayed){.order = *order, .action = action};
+    m->delayed.at[kept] =
+        (seq_delayed){.order = *order, .start = seq_reading(m, order->clock), .action = action};
     seq_stack *stack = &m->stacks.at[seq_stack_find(m, order->object, order->property)];
     if (!stack->waiting) {
         stack->waiting = seq_slab_take(m->waitings);

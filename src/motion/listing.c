@@ -72,6 +72,18 @@ uint32_t seq_action_clock(const seq_motion *m, uint32_t action)
                : group->clock;
 }
 
+seq_time seq_action_due(const seq_motion *m, uint32_t action)
+{
+    const seq_action *record = &m->actions.at[action];
+    if (record->stage == SEQ_STAGE_DELAYED)
+        return seq_time_add(m->delayed.at[record->index].start,
+                            m->delayed.at[record->index].order.delay);
+    seq_cell below;
+    seq_layer layer = record->stage == SEQ_STAGE_LANE ? seq_lane_read(m, action, &below)
+                                                      : m->layers.at[record->index];
+    return seq_time_add(layer.start, record->yoyo ? 2 * layer.duration : layer.duration);
+}
+
 seq_action_view seq_order_describe(const seq_motion *m, const seq_order *order)
 {
     return (seq_action_view){.object = order->object,

@@ -71,6 +71,12 @@ SEQ_INLINE seq_time seq_reading(const seq_motion *m, uint32_t clock)
     return seq_clock_read(&m->clocks.at[clock].time, m->now);
 }
 
+/* Makes a new clock read what another does, now and until either is changed. */
+SEQ_INLINE void seq_clock_match(seq_motion *m, uint32_t clock, uint32_t other)
+{
+    m->clocks.at[clock].time = m->clocks.at[other].time;
+}
+
 SEQ_INLINE double seq_clock_pace(const seq_motion *m, uint32_t clock)
 {
     return m->clocks.at[clock].time.pace;
@@ -241,6 +247,8 @@ bool seq_action_end(seq_motion *m, uint32_t action, bool lands);
 /* Moves a running or delayed action to another clock, which has the same reading now. */
 bool seq_action_move(seq_motion *m, uint32_t action, uint32_t clock);
 uint32_t seq_action_clock(const seq_motion *m, uint32_t action);
+/* The reading of its clock at which its delay ends or, if it has begun, it does. */
+seq_time seq_action_due(const seq_motion *m, uint32_t action);
 
 /* Frees the shape of an order that no action will own. */
 void seq_order_discard(seq_motion *m, const seq_order *order);

@@ -125,6 +125,7 @@ _Static_assert(sizeof(seq_action) == 24, "an action takes 24 bytes");
 
 typedef struct seq_delayed {
     seq_order order;
+    seq_time start; /* When its delay began, on its clock. */
     uint32_t action;
     uint32_t prev, next; /* Among those of its property, in the order in which they were reached. */
 } seq_delayed;

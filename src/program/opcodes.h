@@ -168,6 +168,7 @@ typedef enum seq_op_traits {
     X(BRANCH,     SEQ_WAITS, BODY, NO,  NO,  NO)       /* a BRANCH or a PASS */                    \
     X(JOIN,       SEQ_WAITS, NO,   NO,  NO,  NO)                                                   \
     X(DEFER,      SEQ_WAITS, BODY, NO,  NO,  NO)                                                   \
+    X(HOLD,       SEQ_WAITS, IN1,  OPT1, NO, NO)       /* a, of that type, at time scale b or 0 */ \
     X(LISTEN,     SEQ_WAITS, BODY, EVENT, OPT1, NO)    /* on object c; in a MACHINE or STATE */    \
     X(POOL,       SEQ_WAITS, NO,   POOL, TABLE, NO)    /* in b's MACHINE; mode 1: ties longest */  \
     X(GOTO,       SEQ_WAITS | SEQ_STOPS, STATE, NO, NO, NO) /* also ends a MACHINE */              \

@@ -64,10 +64,11 @@ SEQ_INLINE uint32_t seq_property_number(const seq_vm *vm, seq_property property)
     return seq_unsalted(vm, (uint64_t)property, SEQ_PROPERTY_COUNT, vm->properties.count);
 }
 
-/* What `subjects` finds: the listeners to an event on an object, and a pool's requests from an
- * object or from a string. */
+/* What `subjects` finds: the listeners to an event on an object, the holds on an object or a
+ * channel, and a pool's requests from an object or from a string. */
 typedef enum seq_subject_kind {
     SEQ_SUBJECT_EVENT,
+    SEQ_SUBJECT_HOLD,
     SEQ_SUBJECT_SOURCE,
     SEQ_SUBJECT_NAMED_SOURCE
 } seq_subject_kind;

@@ -50,7 +50,7 @@ typedef struct seq_own {
     SEQ_ARRAY(seq_return) returns;
     SEQ_ARRAY(seq_value) values;      /* the arguments of the present callback */
     SEQ_ARRAY(seq_taken_timer) taken; /* it is empty between uses */
-    SEQ_ARRAY(seq_time) dues;         /* what seq_activities has found out */
+    SEQ_ARRAY(size_t) source_texts;   /* for seq_activities: where each request's is in `text` */
     uint64_t unvalidated_steps;
     seq_text text;
     char cause[256]; /* why the latest refusal was made */
@@ -119,7 +119,7 @@ struct seq_vm {
     seq_indexes commands;
     uint32_t free_object, free_channel;
     uint32_t job_count, queued_job_count, live_object_count, blocked_task_count;
-    uint32_t updated_host_action_count;
+    uint32_t updated_host_action_count, hold_count;
     uint32_t taskless_count;   /* the actions that stand for a task, and count as one */
     uint32_t sent_event_count; /* the events whose delivery has yet to come up */
     /* The events that paused channels hold: how many there are, and about how many bytes. */

@@ -172,11 +172,11 @@ static bool hold_event(seq_vm *vm, uint32_t channel, uint32_t pending, uint64_t 
         return true;
     record->held_delivery = delivery;
     uint32_t args = seq_symbol_at(vm, event->event)->param_slots * (uint32_t)sizeof(seq_slot);
-    bool held = seq_hold(vm, SEQ_MEMORY(vm),
-                         (seq_work_item){.kind = SEQ_DO_DELIVER_HERE,
-                                         .channel = (uint16_t)channel,
-                                         .index = pending,
-                                         .extra = BYTES_HELD + args});
+    bool held = seq_put_aside(vm, SEQ_MEMORY(vm),
+                              (seq_work_item){.kind = SEQ_DO_DELIVER_HERE,
+                                              .channel = (uint16_t)channel,
+                                              .index = pending,
+                                              .extra = BYTES_HELD + args});
     event->users += held;
     record->lost_event |= !held;
     return held;

@@ -34,8 +34,8 @@ void seq_stand_in_start(seq_vm *vm, uint32_t task, seq_time duration)
 {
     seq_task *record = seq_task_at(vm, task);
     record->awaited.duration = duration;
-    record->timer =
-        seq_timer_set(vm, record->clock, seq_stand_in_due(vm, task), SEQ_OWNER_TASK, task);
+    record->awaited.due = seq_stand_in_due(vm, task);
+    record->timer = seq_timer_set(vm, record->clock, record->awaited.due, SEQ_OWNER_TASK, task);
 }
 
 static seq_hosted_moment hosted_moment(const seq_vm *vm, const seq_cleanup *cleanup)

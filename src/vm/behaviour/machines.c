@@ -1,6 +1,7 @@
 /* Beginning and ending brains and pools, and changing their states. */
 #include "vm/behaviour/machines.h"
 
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/pools.h"
 #include "vm/tasks/ending.h"
 #include "vm/tasks/faults.h"
@@ -91,7 +92,10 @@ bool seq_routine_begin(seq_vm *vm, uint32_t task, uint32_t symbol)
     }
     if (!seq_task_frame(vm, task)->machine)
         machine_make(vm, task, symbol, owner);
-    return true;
+    if (!owner.id || seq_task_follow_holds(vm, task))
+        return true;
+    seq_task_fail(vm, task, SEQ_ERR_MEMORY);
+    return false;
 }
 
 seq_status seq_pool_start_reserve(seq_vm *vm, uint32_t symbol, uint32_t *states)

@@ -1,4 +1,5 @@
 /* The live list of what a VM is doing, for a debug overlay. */
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/host_actions.h"
 #include "vm/behaviour/pools.h"
 #include "vm/host/lookup.h"
@@ -19,29 +20,13 @@ static void list_add(activity_list *list, seq_activity activity)
     list->count++;
 }
 
-/* own.dues has a place for each task, then for each action, and then for each request. The first
- * two hold the time of the timer, and the last says where the request's source is in own.text. */
-static seq_time *due_of(const seq_vm *vm, seq_owner_kind kind, uint32_t owner)
-{
-    return vm->own.dues.at + owner + (kind != SEQ_OWNER_TASK ? vm->tasks.count : 0) +
-           (kind == SEQ_OWNER_REQUEST ? seq_action_limit(&vm->motion) : 0);
-}
-
-static void note_due(seq_vm *vm, seq_timer timer)
-{
-    if (seq_timer_owner_kind(timer) != SEQ_OWNER_REQUEST && seq_timer_is_live(vm, timer))
-        *due_of(vm, seq_timer_owner_kind(timer), seq_timer_owner(timer)) = timer.due;
-}
-
 static void list_one_action(activity_list *list, uint32_t action)
 {
     seq_vm *vm = list->vm;
     seq_activity activity = seq_describe_action(vm, action);
     seq_action_view view = seq_action_describe(&vm->motion, action);
     seq_time reading = seq_reading(&vm->motion, view.clock);
-    seq_time left = seq_ticket_is_armed(*seq_action_timer(&vm->motion, action))
-                        ? *due_of(vm, SEQ_OWNER_ACTION, action) - reading
-                        : 0;
+    seq_time due = seq_action_due(&vm->motion, action), left = due > reading ? due - reading : 0;
     if (view.is_delayed) {
         activity.delay_left = left;
         activity.duration = view.span;
@@ -64,7 +49,7 @@ static void list_wait(activity_list *list, uint32_t index)
     if (task->wait == SEQ_WAIT_SLEEP) {
         activity.elapsed = activity.duration = task->awaited.duration;
         if (seq_ticket_is_armed(task->timer))
-            activity.elapsed -= *due_of(vm, SEQ_OWNER_TASK, index) - seq_task_reading(vm, index);
+            activity.elapsed -= task->awaited.due - seq_task_reading(vm, index);
     } else if (task->wait == SEQ_WAIT_HOST) {
         activity.elapsed = seq_unleapt_reading(vm, task->clock) -
                            seq_cleanup_at(vm, task->last_cleanup)->hosted.start;
@@ -95,7 +80,7 @@ static void list_pool(activity_list *list, uint32_t machine, seq_activity activi
             request.number = record->priority;
             request.duration = record->ends != SEQ_NEVER ? record->ends - reading : SEQ_NEVER;
             if (record->source_type != SEQ_TYPE_NONE)
-                request.text = seq_text_string(&vm->own.text) + *due_of(vm, SEQ_OWNER_REQUEST, r);
+                request.text = seq_text_string(&vm->own.text) + vm->own.source_texts.at[r];
             list_add(list, request);
         }
     }
@@ -139,6 +124,9 @@ static void list_task(activity_list *list, uint32_t task)
             list_pool(list, frame->machine, activity);
         list_handlers(list, task);
     }
+    for (uint32_t c = seq_task_at(vm, task)->last_cleanup; c; c = seq_cleanup_at(vm, c)->next)
+        if (seq_cleanup_at(vm, c)->kind == SEQ_CLEANUP_HOLD)
+            list_add(list, seq_describe_hold(vm, c));
     list_wait(list, task);
 }
 
@@ -188,10 +176,8 @@ static void list_jobs(activity_list *list, uint32_t first)
 
 static void note_tween(seq_vm *vm, seq_timer timer)
 {
-    if (!seq_timer_is_of_tween(vm, timer))
-        return;
-    uint32_t last = vm->own.taken.count++;
-    seq_taken_heap_place(NULL, vm->own.taken.at, last + 1, last, (seq_taken_timer){.timer = timer});
+    if (seq_timer_is_of_tween(vm, timer))
+        seq_taken_push(vm, (seq_taken_timer){.timer = timer});
 }
 
 /* The host's tweens that have no task are found by their timers, and listed as they began. */
@@ -210,17 +196,13 @@ static seq_status list_prepare(seq_vm *vm)
     /* Inside on_trace or on_message, a task may be half made. */
     if (vm->own.phase == SEQ_PHASE_WATCHED)
         return seq_refuse_busy(vm);
-    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.dues,
-                           vm->tasks.count + seq_action_limit(&vm->motion) + vm->requests.count) ||
+    if (!seq_array_reserve(SEQ_MEMORY(vm), vm->own.source_texts, vm->requests.count) ||
         !seq_array_reserve(SEQ_MEMORY(vm), vm->own.taken, vm->taskless_count))
         return SEQ_ERR_MEMORY;
-    for (uint32_t i = 0; i < vm->due_clocks.count; i++)
-        seq_timers_visit(&vm->timer_memory, &vm->schedules.at[vm->due_clocks.at[i].clock].timers,
-                         note_due, vm);
     seq_text *text = seq_text_begin(vm);
     for (uint32_t r = 0; r < vm->requests.count; r++) {
         const seq_request_record *request = &vm->requests.at[r];
-        *due_of(vm, SEQ_OWNER_REQUEST, r) = (seq_time)text->size;
+        vm->own.source_texts.at[r] = text->size;
         seq_value_write(
             vm, text,
             seq_value_export(vm, request->source_type, (seq_slot[2]){{.bits = request->source}}));

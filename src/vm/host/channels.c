@@ -25,30 +25,52 @@ seq_channel seq_channel_create(seq_vm *vm, const char *name)
     return seq_api_leave(vm, status) == SEQ_OK ? seq_channel_id(vm, channel) : (seq_channel){0};
 }
 
-static seq_status channel_enter(seq_vm *vm, seq_channel id, uint32_t *channel)
+static seq_status channel_require(seq_vm *vm, seq_channel id, uint32_t *channel)
 {
-    SEQ_TRY(seq_api_enter(vm));
     /* A name that was not found must not stop `main`. */
     return id.id && seq_channel_resolve(vm, id.id, channel) == SEQ_OK
                ? SEQ_OK
                : seq_refuse_id(vm, SEQ_TYPE_CHANNEL, id.id);
 }
 
+static seq_status channel_enter(seq_vm *vm, seq_channel id, uint32_t *channel)
+{
+    SEQ_TRY(seq_api_enter(vm));
+    return channel_require(vm, id, channel);
+}
+
+bool seq_channel_is_paused(seq_vm *vm, seq_channel channel)
+{
+    uint32_t index = 0;
+    return seq_record(vm, channel_require(vm, channel, &index)) == SEQ_OK &&
+           vm->channels.at[index].paused;
+}
+
+double seq_channel_get_scale(seq_vm *vm, seq_channel channel)
+{
+    uint32_t index = 0;
+    return seq_record(vm, channel_require(vm, channel, &index)) == SEQ_OK
+               ? vm->channels.at[index].scale
+               : 0;
+}
+
 seq_status seq_channel_pause(seq_vm *vm, seq_channel channel, bool paused)
 {
     uint32_t index = 0;
+    uint64_t work = 0;
     seq_status status = channel_enter(vm, channel, &index);
     if (status == SEQ_OK)
-        status = seq_channel_set_pace(vm, index, vm->channels.at[index].scale, paused);
+        status = seq_channel_set_pace(vm, index, vm->channels.at[index].scale, paused, &work);
     return seq_api_leave(vm, status);
 }
 
 seq_status seq_channel_scale(seq_vm *vm, seq_channel channel, double scale)
 {
     uint32_t index = 0;
+    uint64_t work = 0;
     seq_status status = channel_enter(vm, channel, &index);
     if (status == SEQ_OK)
-        status = seq_channel_set_pace(vm, index, scale, vm->channels.at[index].paused);
+        status = seq_channel_set_pace(vm, index, scale, vm->channels.at[index].paused, &work);
     return seq_api_leave(vm, status);
 }
 
@@ -89,13 +111,14 @@ seq_status seq_channel_stop(seq_vm *vm, seq_channel channel)
 static seq_status destroy_channel(seq_vm *vm, seq_channel id)
 {
     uint32_t channel = 0;
+    uint64_t work = 0;
     SEQ_TRY(channel_enter(vm, id, &channel));
     seq_channel_record *record = &vm->channels.at[channel];
     if (!channel || record->declared)
         return seq_refuse(vm, SEQ_ERR_RANGE, "'%s' is not a channel that the host made",
                           seq_string_text(vm, record->label.string));
     SEQ_TRY(cancel_jobs(vm, channel));
-    SEQ_TRY(seq_channel_set_pace(vm, channel, 1, false));
+    SEQ_TRY(seq_channel_set_pace(vm, channel, 1, false, &work));
     if (record->label.string && !record->label.member)
         seq_map_set(&vm->names, (seq_key){record->label.string, SEQ_NS_CHANNEL}, 0);
     record->life = SEQ_CHANNEL_CLOSING;

@@ -1,4 +1,5 @@
 /* The host's calls that start jobs, ask about them and stop them. */
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/pools.h"
 #include "vm/host/lookup.h"
 #include "vm/host/tweens.h"
@@ -179,11 +180,26 @@ seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property, const 
     return job;
 }
 
-/* ---- Asking and stopping ---- */
+/* ---- Asking, stopping and scaling ---- */
+
+/* A tween keeps its id when a time scale makes it need a task. */
+static uint32_t job_task(const seq_vm *vm, seq_job job)
+{
+    uint32_t action = seq_tween_action(vm, job);
+    return action ? seq_waiter_task(*seq_action_waiter(&vm->motion, action))
+                  : seq_job_resolve(vm, job);
+}
+
+static seq_status refuse_job(seq_vm *vm, seq_job id)
+{
+    return seq_refuse(vm, SEQ_ERR_STALE, "%s",
+                      id.id ? "the job has ended, or belongs to another VM"
+                            : "the job is zero, as after a refused call");
+}
 
 seq_outcome seq_job_state(const seq_vm *vm, seq_job job)
 {
-    if (seq_tween_resolve(vm, job))
+    if (seq_tween_action(vm, job))
         return SEQ_RUNNING;
     uint32_t index = seq_job_resolve(vm, job);
     if (!index)
@@ -197,15 +213,13 @@ seq_outcome seq_job_state(const seq_vm *vm, seq_job job)
 static seq_status stop_job(seq_vm *vm, seq_job id)
 {
     SEQ_TRY(seq_api_enter(vm));
-    uint32_t action = seq_tween_resolve(vm, id), job = seq_job_resolve(vm, id);
-    if (action) {
+    uint32_t action = seq_tween_action(vm, id), job = job_task(vm, id);
+    if (!action && !job)
+        return refuse_job(vm, id);
+    if (!job) {
         seq_tween_cancel(vm, action, SEQ_CANCELLED);
         return SEQ_OK;
     }
-    if (!job)
-        return seq_refuse(vm, SEQ_ERR_STALE, "%s",
-                          id.id ? "the job has ended, or belongs to another VM"
-                                : "the job is zero, as after a refused call");
     if (!seq_worklist_reserve(vm, &vm->asked, 1))
         return SEQ_ERR_MEMORY;
     seq_job_cancel(vm, job);
@@ -215,4 +229,20 @@ static seq_status stop_job(seq_vm *vm, seq_job id)
 seq_status seq_job_stop(seq_vm *vm, seq_job job)
 {
     return seq_api_leave(vm, stop_job(vm, job));
+}
+
+static seq_status scale_job(seq_vm *vm, seq_job id, double scale)
+{
+    SEQ_TRY(seq_api_enter(vm));
+    uint32_t action = seq_tween_action(vm, id), job = job_task(vm, id);
+    if (!action && !job)
+        return refuse_job(vm, id);
+    if (!job)
+        SEQ_TRY(seq_tween_give_task(vm, action, &job));
+    return seq_job_set_scale(vm, job, scale);
+}
+
+seq_status seq_job_timescale(seq_vm *vm, seq_job job, double scale)
+{
+    return seq_api_leave(vm, scale_job(vm, job, scale));
 }

@@ -1,4 +1,5 @@
 /* The host's calls on objects, properties and variables. */
+#include "vm/behaviour/holding.h"
 #include "vm/host/lookup.h"
 #include "vm/tasks/destroy.h"
 #include "vm/tasks/trace.h"
@@ -44,6 +45,13 @@ seq_status seq_object_stop(seq_vm *vm, seq_object object)
     uint64_t work = 0;
     seq_status status = seq_object_enter(vm, object, &index);
     return seq_api_leave(vm, status == SEQ_OK ? seq_object_halt(vm, index, &work) : status);
+}
+
+seq_status seq_object_timescale(seq_vm *vm, seq_object object, double scale)
+{
+    uint32_t index = 0;
+    seq_status status = seq_object_enter(vm, object, &index);
+    return seq_api_leave(vm, status == SEQ_OK ? seq_object_set_scale(vm, index, scale) : status);
 }
 
 bool seq_alive(const seq_vm *vm, seq_object object)

@@ -1,4 +1,5 @@
 /* The instructions that start jobs, and that steer channels and wait for them. */
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/host_actions.h"
 #include "vm/interpret/bodies.h"
 #include "vm/tasks/actions.h"
@@ -63,21 +64,39 @@ SEQ_OP(BLOCK_CHANNEL)
     return seq_run_waits_if(r, busy, SEQ_WAIT_CHANNEL);
 }
 
+static seq_status set_pace(seq_run *r, uint32_t channel, double scale, bool paused)
+{
+    uint64_t work = paused ? 0 : 4 * (uint64_t)r->vm->channels.at[channel].held.count;
+    SEQ_TRY(seq_channel_set_pace(r->vm, channel, scale, paused, &work));
+    seq_run_charge(r, work);
+    return SEQ_OK;
+}
+
 SEQ_OP(TIMESCALE)
 {
     uint32_t channel = 0;
     SEQ_TRY(channel_operand(r, in, &channel));
-    return seq_channel_set_pace(r->vm, channel, seq_run_slot(r, in->b)->number,
-                                r->vm->channels.at[channel].paused);
+    return set_pace(r, channel, seq_run_slot(r, in->b)->number, r->vm->channels.at[channel].paused);
 }
 
 SEQ_OP(PAUSE)
 {
     uint32_t channel = 0;
     SEQ_TRY(channel_operand(r, in, &channel));
-    const seq_channel_record *record = &r->vm->channels.at[channel];
-    seq_run_charge(r, in->mode ? 0 : 4 * (uint64_t)record->held.count);
-    return seq_channel_set_pace(r->vm, channel, record->scale, in->mode);
+    return set_pace(r, channel, r->vm->channels.at[channel].scale, in->mode);
+}
+
+SEQ_OP(HOLD)
+{
+    uint64_t subject = seq_run_slot(r, in->a)->bits, work = SEQ_COST_JOB;
+    uint32_t channel = 0;
+    if (in->type == SEQ_TYPE_CHANNEL) {
+        SEQ_TRY(channel_operand(r, in, &channel));
+        subject = seq_channel_id(r->vm, channel).id;
+    }
+    SEQ_TRY(seq_hold_begin(r->vm, r->task, subject, seq_run_number(r, in->b, 0), &work));
+    seq_run_charge(r, work);
+    return SEQ_OK;
 }
 
 SEQ_OP(FINISH)

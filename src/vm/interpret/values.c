@@ -27,7 +27,7 @@ SEQ_OP(NOW)
 
 SEQ_OP(CLOCK)
 {
-    seq_time reading = seq_task_reading(r->vm, r->task);
+    seq_time reading = seq_reading(&r->vm->motion, seq_run_channel(r)->clock);
     return give_number(r, in, (double)reading / (double)SEQ_SECOND);
 }
 

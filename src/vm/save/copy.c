@@ -31,7 +31,7 @@ static const array_place plain_arrays[] = {
 };
 static const array_place own_arrays[] = {
     ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.taken),
-    ARRAY(own.dues),
+    ARRAY(own.source_texts),
 };
 /* clang-format on */
 

@@ -154,7 +154,7 @@ SEQ_APART static bool hold_item(seq_vm *vm, seq_work_item item)
         room =
             seq_buffer_reserve(&unlimited, &vm->store, held, SEQ_ITEM_WORDS, kept + kept / 2 + 1);
     }
-    room = room && seq_hold(vm, &unlimited, item);
+    room = room && seq_put_aside(vm, &unlimited, item);
     seq_memory_settle(SEQ_MEMORY(vm), &unlimited);
     return room;
 }

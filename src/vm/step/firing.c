@@ -3,15 +3,14 @@
 
 #include "vm/behaviour/host_actions.h"
 #include "vm/tasks/actions.h"
-#include "vm/tasks/skipping.h"
 
-static bool is_stand_in(const seq_vm *vm, seq_timer timer)
+bool seq_timer_is_of_stand_in(const seq_vm *vm, seq_timer timer)
 {
     return seq_timer_owner_kind(timer) == SEQ_OWNER_TASK &&
            seq_task_at(vm, seq_timer_owner(timer))->wait == SEQ_WAIT_HOST;
 }
 
-static bool timers_make_room(seq_vm *vm, uint32_t clock, uint32_t more)
+bool seq_timers_make_room(seq_vm *vm, uint32_t clock, uint32_t more)
 {
     seq_memory unlimited = seq_memory_unlimited(SEQ_MEMORY(vm));
     bool room = seq_timers_grow(&unlimited, &vm->timer_memory, seq_timers_of(vm, clock), more);
@@ -19,9 +18,7 @@ static bool timers_make_room(seq_vm *vm, uint32_t clock, uint32_t more)
     return room;
 }
 
-/* No leap shortens a stand-in. Its timer is put off when it comes up too early, and keeps its place
- * in the order of setting, for which it has to go through the heap. */
-static void put_off(seq_vm *vm, uint32_t clock, seq_timer timer)
+void seq_stand_in_put_off(seq_vm *vm, uint32_t clock, seq_timer timer)
 {
     timer.due = seq_stand_in_due(vm, seq_timer_owner(timer));
     seq_timers_of(vm, clock)->count++;
@@ -41,13 +38,13 @@ seq_status seq_timers_front(seq_vm *vm, uint32_t clock, seq_time by, const seq_t
         } else if (!seq_timer_is_live(vm, *first)) {
             seq_timers_take(shared, timers, first);
             timers->dead--;
-        } else if (is_stand_in(vm, *first) &&
+        } else if (seq_timer_is_of_stand_in(vm, *first) &&
                    seq_stand_in_due(vm, seq_timer_owner(*first)) != first->due) {
             seq_timer early = *first;
-            if (!timers_make_room(vm, clock, 1))
+            if (!seq_timers_make_room(vm, clock, 1))
                 return SEQ_ERR_MEMORY;
             seq_timers_take(shared, timers, seq_timers_first(shared, timers));
-            put_off(vm, clock, early);
+            seq_stand_in_put_off(vm, clock, early);
         } else {
             *front = first;
             break;
@@ -56,15 +53,13 @@ seq_status seq_timers_front(seq_vm *vm, uint32_t clock, seq_time by, const seq_t
     return SEQ_OK;
 }
 
-/* Sets aside all that firing the clock's timers of one time can need, so that no instant is split
- * by a want of memory. `others` may be put on the agenda too. */
-static bool firing_reserve(seq_vm *vm, uint32_t clock, size_t *others)
+bool seq_firing_reserve(seq_vm *vm, uint32_t clock, size_t *others)
 {
     const seq_timers *timers = seq_timers_of(vm, clock);
     *others += (size_t)seq_timers_run_count(timers) + timers->heap.count;
     return seq_worklist_reserve(vm, &vm->agenda, *others) &&
            (!vm->schedules.at[clock].leapt || !vm->first_host_action ||
-            timers_make_room(vm, clock, seq_timers_run_count(timers) + 1));
+            seq_timers_make_room(vm, clock, seq_timers_run_count(timers) + 1));
 }
 
 static void fire_onto_agenda(seq_vm *vm, uint32_t clock, const seq_timer *front)
@@ -94,7 +89,7 @@ static const seq_timer *next_due_by(seq_vm *vm, uint32_t clock, seq_time due)
 seq_status seq_timers_fire_all(seq_vm *vm, uint32_t clock, seq_time due)
 {
     size_t room = 0;
-    if (!firing_reserve(vm, clock, &room))
+    if (!seq_firing_reserve(vm, clock, &room))
         return SEQ_ERR_MEMORY;
     for (const seq_timer *front; (front = next_due_by(vm, clock, due));)
         fire_onto_agenda(vm, clock, front);
@@ -103,7 +98,7 @@ seq_status seq_timers_fire_all(seq_vm *vm, uint32_t clock, seq_time due)
 
 /* ---- Several clocks ---- */
 
-static bool taken_reserve(seq_vm *vm)
+bool seq_taken_reserve(seq_vm *vm)
 {
     seq_memory unlimited = seq_memory_unlimited(SEQ_MEMORY(vm));
     bool room = seq_array_reserve(&unlimited, vm->own.taken, 1U);
@@ -125,26 +120,21 @@ static seq_status gather_due_clocks(seq_vm *vm)
             continue;
         }
         seq_taken_timer first = {*front, clock};
-        if (!taken_reserve(vm) || !firing_reserve(vm, clock, &room))
+        if (!seq_taken_reserve(vm) || !seq_firing_reserve(vm, clock, &room))
             return SEQ_ERR_MEMORY;
-        uint32_t last = vm->own.taken.count++;
-        seq_taken_heap_place(NULL, vm->own.taken.at, last + 1, last, first);
+        seq_taken_push(vm, first);
         seq_schedule_set_aside(vm, clock);
     }
     return SEQ_OK;
 }
 
-seq_status seq_clocks_fire_together(seq_vm *vm)
+void seq_taken_fire(seq_vm *vm)
 {
-    seq_status status = gather_due_clocks(vm);
     while (vm->own.taken.count) {
         seq_taken_timer first = vm->own.taken.at[0];
-        const seq_timer *front = NULL;
-        if (status == SEQ_OK) {
-            seq_clock_pin(&vm->motion, first.clock, first.timer.due);
-            fire_onto_agenda(vm, first.clock, next_due_by(vm, first.clock, first.timer.due));
-            front = next_due_by(vm, first.clock, first.timer.due);
-        }
+        seq_clock_pin(&vm->motion, first.clock, first.timer.due);
+        fire_onto_agenda(vm, first.clock, next_due_by(vm, first.clock, first.timer.due));
+        const seq_timer *front = next_due_by(vm, first.clock, first.timer.due);
         if (front) {
             seq_taken_heap_place(NULL, vm->own.taken.at, vm->own.taken.count, 0,
                                  (seq_taken_timer){*front, first.clock});
@@ -155,6 +145,14 @@ seq_status seq_clocks_fire_together(seq_vm *vm)
     }
     if (vm->agenda.count)
         seq_instant_begin(vm);
+}
+
+seq_status seq_clocks_fire_together(seq_vm *vm)
+{
+    seq_status status = gather_due_clocks(vm);
+    while (status != SEQ_OK && vm->own.taken.count)
+        seq_schedule_update(vm, vm->own.taken.at[--vm->own.taken.count].clock);
+    seq_taken_fire(vm);
     return status;
 }
 
@@ -181,66 +179,4 @@ void seq_instant_begin(seq_vm *vm)
     seq_motion_begin_instant(&vm->motion);
     if (land_actions(vm, false))
         land_actions(vm, true);
-}
-
-/* ---- Leaps ---- */
-
-/* Finds the first timer that a leap can go to, and takes the stand-ins before it into own.taken. */
-static seq_status leap_target(seq_vm *vm, uint32_t clock, seq_time *due)
-{
-    for (;;) {
-        const seq_timer *front = NULL;
-        if (vm->first_host_action &&
-            (!taken_reserve(vm) || !timers_make_room(vm, clock, vm->own.taken.count + 2)))
-            return SEQ_ERR_MEMORY;
-        SEQ_TRY(seq_timers_front(vm, clock, SEQ_END_OF_TIME, &front));
-        *due = front ? front->due : SEQ_NEVER;
-        if (!front || !is_stand_in(vm, *front))
-            return SEQ_OK;
-        seq_array_append(vm->own.taken, (seq_taken_timer){*front, clock});
-        seq_timers_take(&vm->timer_memory, seq_timers_of(vm, clock), front);
-    }
-}
-
-static seq_status channel_leap(seq_vm *vm, uint32_t channel)
-{
-    uint32_t clock = vm->channels.at[channel].clock;
-    seq_time due = SEQ_NEVER, reading = seq_reading(&vm->motion, clock);
-    size_t room = 0;
-    seq_status status = leap_target(vm, clock, &due);
-    if (status == SEQ_OK && due != SEQ_NEVER && !firing_reserve(vm, clock, &room))
-        status = SEQ_ERR_MEMORY;
-    bool leaps = status == SEQ_OK && due != SEQ_NEVER;
-    if (leaps) {
-        vm->schedules.at[clock].leapt += due > reading ? due - reading : 0;
-        seq_clock_leap(&vm->motion, clock, due > reading ? due : reading);
-    }
-    while (vm->own.taken.count)
-        put_off(vm, clock, vm->own.taken.at[--vm->own.taken.count].timer);
-    if (leaps)
-        status = seq_timers_fire_all(vm, clock, due);
-    seq_schedule_update(vm, clock);
-    if (vm->agenda.count) {
-        seq_instant_begin(vm);
-        seq_channel_note_leap(vm, channel);
-    }
-    return status;
-}
-
-seq_status seq_leap(seq_vm *vm)
-{
-    while (vm->leapers.count) {
-        seq_leaper first = vm->leapers.at[0];
-        bool can_leap = seq_channel_can_leap(vm, first.channel);
-        /* It may have been finished anew since it joined the heap. */
-        bool is_in_order = first.finish_serial == vm->channels.at[first.channel].finish_serial;
-        if (can_leap && is_in_order)
-            SEQ_TRY(channel_leap(vm, first.channel));
-        if (vm->agenda.count)
-            break;
-        seq_leapers_pop(vm);
-        if (can_leap && !is_in_order)
-            seq_channel_may_leap(vm, first.channel);
-    }
-    return SEQ_OK;
 }

@@ -9,6 +9,13 @@
 #define SEQ_TAKEN_BEFORE(unused, a, b) seq_timer_was_set_before((a).timer, (b).timer)
 SEQ_DEFINE_HEAP(seq_taken_heap, seq_taken_timer, const void *, SEQ_TAKEN_BEFORE, SEQ_HEAP_UNTRACKED)
 
+SEQ_INLINE void seq_taken_push(seq_vm *vm, seq_taken_timer taken)
+{
+    SEQ_ASSERT(vm->own.taken.count < vm->own.taken.capacity);
+    uint32_t last = vm->own.taken.count++;
+    seq_taken_heap_place(NULL, vm->own.taken.at, last + 1, last, taken);
+}
+
 SEQ_INLINE seq_timers *seq_timers_of(const seq_vm *vm, uint32_t clock)
 {
     return &vm->schedules.at[clock].timers;
@@ -32,8 +39,25 @@ seq_status seq_timers_fire_all(seq_vm *vm, uint32_t clock, seq_time due);
 /* Likewise for every clock that is due now, in the order in which the timers were set. A fast
  * clock's later readings on this flick are later instants. */
 seq_status seq_clocks_fire_together(seq_vm *vm);
+/* Likewise for the clocks whose first timers are in own.taken, and whose firing is reserved. */
+void seq_taken_fire(seq_vm *vm);
 /* Begins the instant whose timers are on the agenda: every action whose time is up lands. */
 void seq_instant_begin(seq_vm *vm);
+
+/* The memory's limit does not apply to these three. */
+bool seq_timers_make_room(seq_vm *vm, uint32_t clock, uint32_t more);
+bool seq_taken_reserve(seq_vm *vm);
+/* Sets aside all that firing the clock's timers of one time can need, so that no instant is split
+ * by a want of memory. `others` may be put on the agenda too. */
+bool seq_firing_reserve(seq_vm *vm, uint32_t clock, size_t *others);
+
+bool seq_timer_is_of_stand_in(const seq_vm *vm, seq_timer timer);
+/* No leap shortens a stand-in. Its timer is put off when it comes up too early, and keeps its place
+ * in the order of setting, for which it has to go through the heap. */
+void seq_stand_in_put_off(seq_vm *vm, uint32_t clock, seq_timer timer);
+
+/* ---- leaps.c ---- */
+
 /* Lets a channel that is being finished leap to its next timer, if any can. Then the agenda is no
  * longer empty. */
 seq_status seq_leap(seq_vm *vm);

@@ -1,6 +1,7 @@
 /* Beginning a job whose turn has come. */
 #include "vm/step/step.h"
 
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/machines.h"
 #include "vm/interpret/interpret.h"
 #include "vm/tasks/actions.h"
@@ -28,6 +29,7 @@ static seq_status begin_tween(seq_vm *vm, uint32_t job)
     /* The action takes the shape over from the cleanup. */
     queued->shape = 0;
     seq_cleanup_undo(vm, job);
+    order.clock = seq_task_at(vm, job)->clock;
     return seq_act(vm, job, &order);
 }
 
@@ -47,9 +49,10 @@ void seq_job_begin(seq_vm *vm, uint32_t job)
     seq_task_kind kind = seq_task_at(vm, job)->kind;
     if (kind != SEQ_TASK_JOB)
         seq_task_at(vm, job)->wait = SEQ_WAIT_NONE;
-    seq_status status = kind == SEQ_TASK_JOB     ? begin_code(vm, job)
-                        : kind == SEQ_TASK_DELAY ? begin_delay(vm, job)
-                                                 : begin_tween(vm, job);
+    seq_status status = !seq_task_follow_holds(vm, job) ? SEQ_ERR_MEMORY
+                        : kind == SEQ_TASK_JOB          ? begin_code(vm, job)
+                        : kind == SEQ_TASK_DELAY        ? begin_delay(vm, job)
+                                                        : begin_tween(vm, job);
     if (status != SEQ_OK)
         seq_task_fail(vm, job, status);
     else if (kind != SEQ_TASK_JOB && seq_task_at(vm, job)->wait == SEQ_WAIT_NONE)

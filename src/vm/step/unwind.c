@@ -1,6 +1,7 @@
 /* The middle of a task's ending: its children are cancelled, and its cleanups undone. */
 #include "vm/step/step.h"
 
+#include "vm/behaviour/holding.h"
 #include "vm/behaviour/host_actions.h"
 #include "vm/behaviour/listeners.h"
 #include "vm/behaviour/machines.h"
@@ -50,6 +51,8 @@ static bool undo_cleanup(seq_vm *vm, uint32_t task)
         seq_unlisten(vm, task);
     else if (cleanup->kind == SEQ_CLEANUP_MACHINE)
         seq_machine_end(vm, task);
+    else if (cleanup->kind == SEQ_CLEANUP_HOLD)
+        seq_hold_end(vm, task);
     else
         seq_cleanup_undo(vm, task);
     return true;
@@ -71,7 +74,7 @@ static void job_set_back(seq_vm *vm, uint32_t job)
                       SEQ_CANCELLED);
     vm->channels.at[seq_task_channel(vm, job)].skipped_job_count -=
         (task->flags & SEQ_SKIPPED) != 0;
-    task->flags &= SEQ_DOOMED | SEQ_NEWCOMER;
+    task->flags &= SEQ_DOOMED | SEQ_NEWCOMER | SEQ_OWNS_CLOCK;
     task->wait = SEQ_WAIT_FRESH;
     seq_task_frame(vm, job)->machine = 0;
 }

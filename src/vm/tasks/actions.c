@@ -152,13 +152,28 @@ static bool action_is_tween(const seq_vm *vm, uint32_t action)
            !seq_waiter_task(*seq_action_waiter(&vm->motion, action));
 }
 
-uint32_t seq_tween_resolve(const seq_vm *vm, seq_job job)
+uint32_t seq_tween_action(const seq_vm *vm, seq_job job)
 {
     uint32_t action = seq_id_index(job.id, SEQ_ID_TWEEN);
-    return action < seq_action_limit(&vm->motion) && action_is_tween(vm, action) &&
+    return action < seq_action_limit(&vm->motion) &&
+                   seq_ticket_is_armed(*seq_action_timer(&vm->motion, action)) &&
                    seq_tween_id(vm, action).id == job.id
                ? action
                : 0;
+}
+
+seq_status seq_tween_give_task(seq_vm *vm, uint32_t action, uint32_t *job)
+{
+    if (!seq_slab_reserve(SEQ_MEMORY(vm), vm->tasks, 1U))
+        return SEQ_ERR_MEMORY;
+    *job =
+        seq_task_make(vm, SEQ_TASK_TWEEN, seq_action_clock(&vm->motion, action), vm->host_budget);
+    if (seq_ticket_state_of(*seq_action_timer(&vm->motion, action)) == SEQ_TICKET_LEAPS)
+        seq_task_at(vm, *job)->flags |= SEQ_SKIPPED;
+    seq_job_admit(vm, *job);
+    seq_action_await(vm, *job | *seq_action_waiter(&vm->motion, action), action);
+    seq_tween_over(vm, seq_task_channel(vm, *job));
+    return SEQ_OK;
 }
 
 bool seq_timer_is_of_tween(const seq_vm *vm, seq_timer timer)

@@ -68,11 +68,12 @@ void seq_task_cancel_actions(seq_vm *vm, uint32_t task);
 SEQ_INLINE seq_job seq_tween_id(const seq_vm *vm, uint32_t action)
 {
     return (seq_job){
-        seq_id_make(vm, SEQ_ID_TWEEN, action, *seq_action_timer(&vm->motion, action) >> 2)};
+        seq_id_make(vm, SEQ_ID_TWEEN, action, *seq_action_timer(&vm->motion, action) >> 3)};
 }
 
-/* The action of such a tween that is still running, or 0. */
-uint32_t seq_tween_resolve(const seq_vm *vm, seq_job job);
+/* The action of such a tween that is still running, or 0. It may have been given a task since. */
+uint32_t seq_tween_action(const seq_vm *vm, seq_job job);
+seq_status seq_tween_give_task(seq_vm *vm, uint32_t action, uint32_t *job);
 /* Whether the timer is the live one of such a tween. */
 bool seq_timer_is_of_tween(const seq_vm *vm, seq_timer timer);
 void seq_tween_cancel(seq_vm *vm, uint32_t action, seq_outcome outcome);

@@ -69,6 +69,7 @@ void seq_cleanup_undo(seq_vm *vm, uint32_t task)
         break;
     case SEQ_CLEANUP_DEFER:
     case SEQ_CLEANUP_MACHINE:
+    case SEQ_CLEANUP_HOLD:
     case SEQ_CLEANUP_LISTENER:
     case SEQ_CLEANUP_HOSTED:
     case SEQ_CLEANUP_LOOSE:

@@ -15,6 +15,7 @@ typedef enum seq_cleanup_kind {
     /* These need a floor above this one, so step/unwind.c undoes them. */
     SEQ_CLEANUP_DEFER,
     SEQ_CLEANUP_MACHINE,
+    SEQ_CLEANUP_HOLD,     /* in the ring of the holds on its subject */
     SEQ_CLEANUP_LISTENER, /* in the ring of its audience */
     SEQ_CLEANUP_HOSTED,   /* in the VM's ring of host actions */
     /* It is off its task, and lasts only until the host has been told. */
@@ -63,6 +64,14 @@ typedef struct seq_hosted {
     };
 } seq_hosted;
 
+/* A `hold`, or the time scale that the host has given to an object. That one has no task. */
+typedef struct seq_hold {
+    uint64_t subject; /* the id of an object or a channel */
+    double factor;
+    uint32_t pc; /* what its task's was then */
+    bool has_span;
+} seq_hold;
+
 typedef struct seq_cleanup {
     uint32_t generation;
     seq_cleanup_kind kind;
@@ -75,6 +84,7 @@ typedef struct seq_cleanup {
         uint32_t member_list, channel, defer_pc, machine;
         seq_listener listener;
         seq_hosted hosted;
+        seq_hold hold;
     };
 } seq_cleanup;
 

@@ -4,6 +4,7 @@
 #include "vm/tasks/actions.h"
 #include "vm/tasks/cleanups.h"
 #include "vm/tasks/ending.h"
+#include "vm/tasks/holds.h"
 #include "vm/world/objects.h"
 #include "vm/world/values.h"
 
@@ -71,6 +72,8 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
     for (uint32_t i = 0; i < actions.count; i++)
         action_halt(vm, actions.at[i], SEQ_DROPPED);
+    if (vm->hold_count)
+        seq_host_hold_drop(vm, seq_object_id(vm, object).id);
     seq_object_remove(vm, object, last);
     return SEQ_OK;
 }

@@ -1,11 +1,10 @@
 /* Pausing and scaling a channel. */
 #include "vm/tasks/pace.h"
 
+#include "vm/tasks/holds.h"
 #include "vm/tasks/tickets.h"
 
-#define MAX_CHANNEL_SCALE 1e6
-
-bool seq_hold(seq_vm *vm, seq_memory *memory, seq_work_item item)
+bool seq_put_aside(seq_vm *vm, seq_memory *memory, seq_work_item item)
 {
     seq_channel_record *channel = &vm->channels.at[item.channel];
     if (!seq_buffer_reserve(memory, &vm->store, &channel->held, SEQ_ITEM_WORDS,
@@ -43,21 +42,48 @@ static bool held_release(seq_vm *vm, uint32_t channel)
     return true;
 }
 
-seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool paused)
+static void clock_set_pace(seq_vm *vm, uint32_t clock, double pace)
 {
-    if (!(scale >= 0 && scale <= MAX_CHANNEL_SCALE))
-        return seq_refuse(vm, SEQ_ERR_RANGE, "a channel's time scale must be from 0 to 1e6");
+    const seq_schedule *schedule = &vm->schedules.at[clock];
+    if (schedule->leap_timer_count)
+        seq_channel_may_leap(vm, schedule->channel);
+    /* Anchoring a clock rounds, so a host that sets the same pace each frame must not cause it. */
+    if (seq_clock_pace(&vm->motion, clock) != pace) {
+        seq_clock_set_pace(&vm->motion, clock, pace);
+        seq_schedule_update(vm, clock);
+    }
+}
+
+void seq_task_clock_set_rate(seq_vm *vm, uint32_t clock, double rate)
+{
+    seq_schedule *schedule = &vm->schedules.at[clock];
+    schedule->rate = rate < SEQ_MOST_TIME_SCALE ? rate : SEQ_MOST_TIME_SCALE;
+    clock_set_pace(vm, clock,
+                   schedule->rate *
+                       seq_clock_pace(&vm->motion, vm->channels.at[schedule->channel].clock));
+}
+
+uint32_t seq_channel_retune(seq_vm *vm, uint32_t channel)
+{
+    const seq_channel_record *record = &vm->channels.at[channel];
+    double pace =
+        seq_holds_apply(vm, seq_channel_id(vm, channel).id, record->paused ? 0 : record->scale);
+    pace = pace < SEQ_MOST_TIME_SCALE ? pace : SEQ_MOST_TIME_SCALE;
+    uint32_t count = 0;
+    for (uint32_t c = record->clock; c != SEQ_NO_INDEX;
+         c = seq_channel_next_clock(vm, channel, c), count++)
+        clock_set_pace(vm, c, vm->schedules.at[c].rate * pace);
+    return count;
+}
+
+seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool paused,
+                                uint64_t *work)
+{
+    SEQ_TRY(seq_pace_check(vm, scale));
     if (!paused && !held_release(vm, channel))
         return SEQ_ERR_MEMORY;
-    seq_channel_record *record = &vm->channels.at[channel];
-    record->scale = scale;
-    record->paused = paused;
-    if (!paused && vm->schedules.at[record->clock].leap_timer_count)
-        seq_channel_may_leap(vm, channel);
-    /* Anchoring a clock rounds, so a host that sets the same pace each frame must not cause it. */
-    if (seq_clock_pace(&vm->motion, record->clock) != (paused ? 0 : scale)) {
-        seq_clock_set_pace(&vm->motion, record->clock, paused ? 0 : scale);
-        seq_schedule_update(vm, record->clock);
-    }
+    vm->channels.at[channel].scale = scale;
+    vm->channels.at[channel].paused = paused;
+    *work += 8 * (uint64_t)seq_channel_retune(vm, channel);
     return SEQ_OK;
 }

@@ -12,9 +12,14 @@ SEQ_INLINE seq_work_item *seq_held_items(const seq_vm *vm, uint32_t channel)
 }
 
 /* Puts an item aside until its channel is resumed, with room from that memory. */
-bool seq_hold(seq_vm *vm, seq_memory *memory, seq_work_item item);
+bool seq_put_aside(seq_vm *vm, seq_memory *memory, seq_work_item item);
 /* Counts off a SEQ_DO_DELIVER_HERE that the caller takes out of what its channel holds. */
 void seq_held_event_gone(seq_vm *vm, seq_work_item item);
-seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool paused);
+/* It adds what it cost to `work`. */
+seq_status seq_channel_set_pace(seq_vm *vm, uint32_t channel, double scale, bool paused,
+                                uint64_t *work);
+/* Gives the channel's clocks the pace that its pause, scale and holds come to, and counts them. */
+uint32_t seq_channel_retune(seq_vm *vm, uint32_t channel);
+void seq_task_clock_set_rate(seq_vm *vm, uint32_t clock, double rate);
 
 #endif

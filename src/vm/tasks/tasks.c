@@ -23,12 +23,22 @@ uint32_t seq_task_make(seq_vm *vm, seq_task_kind kind, uint32_t clock, uint32_t 
     return index;
 }
 
+static void task_clock_free(seq_vm *vm, uint32_t clock)
+{
+    seq_ring_remove(vm->schedules.at,
+                    vm->channels.at[vm->schedules.at[clock].channel].first_task_clock, clock, prev,
+                    next);
+    seq_schedule_free(vm, clock);
+}
+
 void seq_task_free(seq_vm *vm, uint32_t task)
 {
     seq_task *record = seq_task_at(vm, task);
     SEQ_ASSERT(!record->first_child && !record->last_cleanup && !record->timer);
     if (record->flags & SEQ_OWNS_FRAME)
         seq_frame_free(vm, record->frame);
+    if (SEQ_UNLIKELY(record->flags & SEQ_OWNS_CLOCK))
+        task_clock_free(vm, record->clock);
     seq_budget_release(vm, record->budget);
     record->kind = SEQ_TASK_FREE;
     record->generation++;

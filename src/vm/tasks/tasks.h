@@ -70,6 +70,7 @@ typedef enum seq_task_flags {
     /* These are for the host's tweens. */
     SEQ_LANDED = 1 << 17, /* its action has run its course, so it can no longer be cancelled */
     SEQ_LOST_A_PART = 1 << 18,
+    SEQ_OWNS_CLOCK = 1 << 19, /* behaviour/holding.c says when */
 } seq_task_flags;
 
 typedef struct seq_task {
@@ -81,8 +82,12 @@ typedef struct seq_task {
     seq_ticket timer; /* of its sleep, or of its host action's stand-in */
     uint32_t pc, frame, clock, budget;
     union {
-        seq_time duration; /* of its sleep or its stand-in, or of a delay that has yet to start */
-        uint32_t action;   /* while it is in SEQ_WAIT_ACTION */
+        struct {
+            seq_time
+                duration; /* of its sleep or its stand-in, or of a delay that has yet to start */
+            seq_time due; /* of its timer */
+        };
+        uint32_t action; /* while it is in SEQ_WAIT_ACTION */
         struct {
             uint32_t block; /* a seq_action_list in the store */
             uint32_t left;  /* how many of those it still waits for */

@@ -47,9 +47,8 @@ SEQ_INLINE void seq_sleep(seq_vm *vm, uint32_t task, seq_time duration)
     record->awaited.duration = duration;
     if (!duration)
         return;
-    record->timer =
-        seq_timer_set(vm, record->clock, seq_time_add(seq_task_reading(vm, task), duration),
-                      SEQ_OWNER_TASK, task);
+    record->awaited.due = seq_time_add(seq_task_reading(vm, task), duration);
+    record->timer = seq_timer_set(vm, record->clock, record->awaited.due, SEQ_OWNER_TASK, task);
     if (seq_task_is_skipping(vm, record))
         seq_ticket_cause_leap(vm, record->clock, &record->timer);
 }

@@ -1,5 +1,5 @@
 /* Describing what tasks do, for on_trace and seq_activities. A span is something that takes time:
- * a task itself, what it waits for, or an action. */
+ * a task itself, what it waits for, an action, or a hold. */
 #ifndef SEQ_VM_TASKS_TRACE_H
 #define SEQ_VM_TASKS_TRACE_H
 
@@ -9,6 +9,7 @@ typedef enum seq_span_kind {
     SEQ_SPAN_TASK,
     SEQ_SPAN_WAIT,
     SEQ_SPAN_ACTION,
+    SEQ_SPAN_HOLD,
     SEQ_SPAN_KINDS
 } seq_span_kind;
 

@@ -24,8 +24,11 @@ bool seq_schedule_add(seq_vm *vm, uint32_t channel, uint32_t *clock)
         return false;
     SEQ_ASSERT(*clock <= vm->schedules.count);
     vm->schedules.count += *clock == vm->schedules.count;
-    vm->schedules.at[*clock] = (seq_schedule){
-        .next_due = SEQ_NEVER, .channel = channel, .heap_index = vm->due_clocks.count++};
+    vm->schedules.at[*clock] = (seq_schedule){.next_due = SEQ_NEVER,
+                                              .channel = channel,
+                                              .rate = 1,
+                                              .job_scale = 1,
+                                              .heap_index = vm->due_clocks.count++};
     schedule_move_to(vm, *clock, SEQ_NEVER);
     return true;
 }
@@ -59,6 +62,32 @@ void seq_schedule_update(seq_vm *vm, uint32_t clock)
 void seq_schedule_set_aside(seq_vm *vm, uint32_t clock)
 {
     schedule_move_to(vm, clock, seq_vm_now(vm) + 1);
+}
+
+void seq_timer_move(seq_vm *vm, uint32_t from, uint32_t to, seq_ticket *ticket, seq_time due,
+                    seq_owner_kind kind, uint32_t owner)
+{
+    SEQ_ASSERT(seq_ticket_is_armed(*ticket) && !(*ticket >> 2 & 1));
+    seq_schedule *old = &vm->schedules.at[from], *schedule = &vm->schedules.at[to];
+    seq_ticket_state state = seq_ticket_state_of(*ticket);
+    uint64_t age = (vm->timer_serial - (*ticket >> 2)) & UINT32_MAX >> 2;
+    seq_timer timer = {due, (vm->timer_serial - age + 1) << SEQ_SERIAL_SHIFT |
+                                (uint32_t)kind << SEQ_OWNER_BITS | owner};
+    old->timers.dead++;
+    old->leap_timer_count -= state == SEQ_TICKET_LEAPS;
+    schedule->timers.count++;
+    schedule->leap_timer_count += state == SEQ_TICKET_LEAPS;
+    seq_timers_push(&vm->timer_memory, &schedule->timers, timer);
+    *ticket = seq_timer_ticket(timer, state);
+    if (due < schedule->next_due)
+        seq_schedule_expect(vm, to, due);
+}
+
+seq_status seq_pace_check(seq_vm *vm, double scale)
+{
+    return scale >= 0 && scale <= SEQ_MOST_TIME_SCALE
+               ? SEQ_OK
+               : seq_refuse(vm, SEQ_ERR_RANGE, "this time scale must be from 0 to 1e6");
 }
 
 seq_status seq_refuse_duration(seq_vm *vm)

@@ -16,6 +16,12 @@ typedef struct seq_schedule {
     uint32_t channel;          /* that the clock belongs to */
     uint32_t heap_index;       /* SEQ_NO_INDEX while the clock is free */
     uint32_t leap_timer_count; /* of the tickets in the state SEQ_TICKET_LEAPS */
+    /* The rest is for a clock that a task has of its own. A channel's has no task, and rates of 1.
+     */
+    uint32_t task;
+    uint32_t prev, next; /* among those of its channel */
+    double rate;         /* how fast it runs for each second of its channel's clock */
+    double job_scale;    /* the part of that which the host has given to the job */
 } seq_schedule;
 
 typedef struct seq_due_clock {
@@ -56,13 +62,18 @@ SEQ_INLINE seq_ticket seq_timer_set(seq_vm *vm, uint32_t clock, seq_time due, se
 {
     SEQ_ASSERT(owner >> SEQ_OWNER_BITS == 0);
     seq_schedule *schedule = &vm->schedules.at[clock];
-    seq_timer timer = {due, ++vm->timer_serial << SEQ_SERIAL_SHIFT |
+    seq_timer timer = {due, (vm->timer_serial += 2) << SEQ_SERIAL_SHIFT |
                                 (uint32_t)kind << SEQ_OWNER_BITS | owner};
     seq_timers_add(&vm->timer_memory, &schedule->timers, timer);
     if (due < schedule->next_due)
         seq_schedule_expect(vm, clock, due);
     return seq_timer_ticket(timer, SEQ_TICKET_ARMED);
 }
+
+/* Sets an armed timer again on a task's own clock, whose heap has the room. It keeps its place in
+ * the order of setting. The old one stays in its queue, dead. */
+void seq_timer_move(seq_vm *vm, uint32_t from, uint32_t to, seq_ticket *ticket, seq_time due,
+                    seq_owner_kind kind, uint32_t owner);
 
 /* ---- Checking what scripts and the host give as times ---- */
 
@@ -79,5 +90,10 @@ SEQ_INLINE seq_status seq_scale_check(seq_vm *vm, double scale)
                ? SEQ_OK
                : seq_refuse(vm, SEQ_ERR_RANGE, "a time scale must be finite and above 0");
 }
+
+#define SEQ_MOST_TIME_SCALE 1e6
+
+/* For the time scale of a channel, a hold or a job, which may be 0. */
+seq_status seq_pace_check(seq_vm *vm, double scale);
 
 #endif

@@ -33,7 +33,9 @@ SEQ_INLINE seq_owner_kind seq_timer_owner_kind(seq_timer timer)
     return (seq_owner_kind)(timer.tag >> SEQ_OWNER_BITS & 3);
 }
 
-/* Serial numbers wrap at 38 bits. No two live timers are half of that apart. */
+/* Serial numbers wrap at 38 bits, and no two live timers are half of that apart. They are even. A
+ * timer that is moved to another queue, which happens at most once, takes the odd number after its
+ * own. */
 SEQ_INLINE bool seq_timer_was_set_before(seq_timer a, seq_timer b)
 {
     return (a.tag - b.tag) >> 63;

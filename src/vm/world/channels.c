@@ -36,6 +36,17 @@ seq_status seq_channel_make(seq_vm *vm, seq_label label, uint32_t *made)
     return SEQ_OK;
 }
 
+bool seq_channel_can_leap(const seq_vm *vm, uint32_t channel)
+{
+    const seq_channel_record *record = &vm->channels.at[channel];
+    if (record->life == SEQ_CHANNEL_FREE || record->paused)
+        return false;
+    for (uint32_t c = record->clock; c != SEQ_NO_INDEX; c = seq_channel_next_clock(vm, channel, c))
+        if (vm->schedules.at[c].leap_timer_count && vm->schedules.at[c].rate != 0)
+            return true;
+    return false;
+}
+
 void seq_channel_free(seq_vm *vm, uint32_t channel)
 {
     seq_channel_record *record = &vm->channels.at[channel];

@@ -16,6 +16,7 @@ typedef enum seq_channel_life {
 /* Channel 0 is `main`. */
 typedef struct seq_channel_record {
     uint32_t generation, clock;
+    uint32_t first_task_clock; /* a ring of the clocks that its tasks have of their own */
     /* Its jobs, in two rings of tasks, and the host's tweens that need no task. */
     uint32_t first_running, first_queued, tween_count;
     uint32_t holder;        /* the running job that the queue waits for, or 0 */
@@ -59,12 +60,19 @@ SEQ_INLINE bool seq_channel_is_idle(const seq_channel_record *channel)
     return !(channel->first_running | channel->first_queued | channel->tween_count);
 }
 
-SEQ_INLINE bool seq_channel_can_leap(const seq_vm *vm, uint32_t channel)
+/* Walks the clocks of a channel. It starts from the channel's own, and gives SEQ_NO_INDEX after the
+ * last. */
+SEQ_INLINE uint32_t seq_channel_next_clock(const seq_vm *vm, uint32_t channel, uint32_t clock)
 {
     const seq_channel_record *record = &vm->channels.at[channel];
-    return record->life != SEQ_CHANNEL_FREE && !record->paused &&
-           vm->schedules.at[record->clock].leap_timer_count;
+    uint32_t next = clock == record->clock
+                        ? record->first_task_clock
+                        : seq_ring_after(vm->schedules.at, record->first_task_clock, clock, next);
+    return next ? next : SEQ_NO_INDEX;
 }
+
+/* Whether it is being finished, and has a timer to leap to. */
+bool seq_channel_can_leap(const seq_vm *vm, uint32_t channel);
 
 /* Zero is `main`. */
 SEQ_INLINE seq_status seq_channel_resolve(seq_vm *vm, uint64_t id, uint32_t *channel)
