@@ -72,7 +72,7 @@ uint32_t seq_action_clock(const seq_motion *m, uint32_t action)
                : group->clock;
 }
 
-seq_time seq_action_due(const seq_motion *m, uint32_t action)
+seq_time seq_action_rough_due(const seq_motion *m, uint32_t action)
 {
     const seq_action *record = &m->actions.at[action];
     if (record->stage == SEQ_STAGE_DELAYED)

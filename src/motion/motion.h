@@ -247,8 +247,9 @@ bool seq_action_end(seq_motion *m, uint32_t action, bool lands);
 /* Moves a running or delayed action to another clock, which has the same reading now. */
 bool seq_action_move(seq_motion *m, uint32_t action, uint32_t clock);
 uint32_t seq_action_clock(const seq_motion *m, uint32_t action);
-/* The reading of its clock at which its delay ends or, if it has begun, it does. */
-seq_time seq_action_due(const seq_motion *m, uint32_t action);
+/* The reading of its clock at which its delay ends or, if it has begun, it does. It may be off by
+ * up to 2^30 flicks, since a lane keeps its duration as a float. */
+seq_time seq_action_rough_due(const seq_motion *m, uint32_t action);
 
 /* Frees the shape of an order that no action will own. */
 void seq_order_discard(seq_motion *m, const seq_order *order);
@@ -259,7 +260,7 @@ SEQ_INLINE seq_time seq_order_span(const seq_order *order)
     return order->yoyo ? 2 * order->duration : order->duration;
 }
 
-/* Two words that belong to the user, and start as 0. */
+/* Three words that belong to the user, and start as 0. */
 SEQ_INLINE uint32_t *seq_action_waiter(const seq_motion *m, uint32_t action)
 {
     return &m->actions.at[action].waiter;
@@ -268,6 +269,11 @@ SEQ_INLINE uint32_t *seq_action_waiter(const seq_motion *m, uint32_t action)
 SEQ_INLINE uint32_t *seq_action_timer(const seq_motion *m, uint32_t action)
 {
     return &m->actions.at[action].timer;
+}
+
+SEQ_INLINE uint32_t *seq_action_due_low(const seq_motion *m, uint32_t action)
+{
+    return &m->actions.at[action].due_low;
 }
 
 /* Actions are numbered from 1 and below this. */

@@ -110,8 +110,8 @@ typedef enum seq_stage {
 
 /* An action, from when it is reached until it ends. */
 typedef struct seq_action {
-    uint32_t waiter, timer; /* These two belong to the user. */
-    uint32_t serial;        /* It counts the actions in the order in which they were reached. */
+    uint32_t waiter, timer, due_low; /* These three belong to the user. */
+    uint32_t serial; /* It counts the actions in the order in which they were reached. */
     union {
         uint32_t object;
         uint32_t next; /* Only in a free record. */
@@ -121,7 +121,7 @@ typedef struct seq_action {
     unsigned is_queued : 1; /* It is a slerp whose lane is yet to be set up. */
 } seq_action;
 
-_Static_assert(sizeof(seq_action) == 24, "an action takes 24 bytes");
+_Static_assert(sizeof(seq_action) == 28, "an action takes 28 bytes");
 
 typedef struct seq_delayed {
     seq_order order;

@@ -13,8 +13,17 @@ SEQ_INLINE void seq_action_set_timer(seq_vm *vm, uint32_t action, uint32_t task,
 {
     seq_ticket *ticket = seq_action_timer(&vm->motion, action);
     *ticket = seq_timer_set(vm, clock, due, SEQ_OWNER_ACTION, action);
+    *seq_action_due_low(&vm->motion, action) = (uint32_t)due;
     if (task && seq_task_is_skipping(vm, seq_task_at(vm, task)))
         seq_ticket_cause_leap(vm, clock, ticket);
+}
+
+/* The reading for which the action's latest timer was set. */
+SEQ_INLINE seq_time seq_action_due(const seq_motion *m, uint32_t action)
+{
+    seq_time rough = seq_action_rough_due(m, action);
+    return rough == SEQ_NEVER ? rough
+                              : rough + (int32_t)(*seq_action_due_low(m, action) - (uint32_t)rough);
 }
 
 /* An action that goes straight to its goal along a table easing, and begins at once. */
