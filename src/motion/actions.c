@@ -1,64 +1,46 @@
 /* The life of an action, from its beginning to its end. */
-#include "motion/internal.h"
-#include "motion/rotation.h"
+#include "motion/kinds/kinds.h"
 
 bool seq_action_reserve(seq_motion *m, const seq_order *order)
 {
     return m->actions.live < SEQ_MAX_INDEX && seq_slab_reserve(&m->memory, m->actions, 1U) &&
-           seq_stacks_reserve(m) &&
+           seq_stacks_reserve(m) && seq_shape_reserve(m, order) &&
            (!order->delay || (seq_slab_reserve(&m->memory, m->delayed, 1U) &&
                               seq_slab_reserve(&m->memory, m->waitings, 1U)));
 }
 
 void seq_order_discard(seq_motion *m, const seq_order *order)
 {
-    seq_bend_free(m, order->shape);
+    seq_shape_free(m, order->shape);
 }
 
 /* ---- Beginning ---- */
 
-static double order_distance(const seq_motion *m, const seq_order *order, seq_cell start)
+/* The value from which the order sets out, if it needs to know. */
+static seq_cell order_start(seq_motion *m, const seq_order *order)
 {
-    const seq_bend *bend = order->shape ? &m->bends.at[order->shape] : NULL;
     bool relative = seq_blend_is_relative(order->blend);
-    if (bend && bend->kind == SEQ_BEND_VIA)
-        return bend->length;
-    if (seq_blend_is_precise(order->blend))
-        return fabs(seq_cell_number(order->goal) - (relative ? 0 : seq_cell_number(start)));
-    seq_cell goal = order->goal;
-    if (bend && bend->kind == SEQ_BEND_ANGLES) {
-        start = bend->point;
-        goal = bend->arc;
-    } else if (order->blend == SEQ_BLEND_SLERP) {
-        return seq_rotation_degrees_between(start, goal);
-    }
-    uint32_t parts = bend && bend->kind == SEQ_BEND_AROUND ? SEQ_XYZ : order->parts;
-    double sum = 0;
-    for (uint32_t i = 0; i < 3; i++) {
-        double way = (double)goal.parts[i] - (relative ? 0 : start.parts[i]);
-        if (parts >> i & 1)
-            sum += way * way;
-    }
-    return sqrt(sum);
+    if (relative && !(order->shape && m->shapes.at[order->shape].kind == SEQ_SHAPE_ORBIT))
+        return (seq_cell){0};
+    seq_cell start = relative || order->yoyo
+                         ? seq_motion_read(m, order->object, order->property)
+                         : seq_motion_read_steady(m, order->object, order->property);
+    return order->from_parts ? seq_blend_land(m->columns.at[order->property].to, order->from_parts,
+                                              start, order->from)
+                             : start;
 }
 
 bool seq_action_measure(seq_motion *m, seq_order *order)
 {
-    if (order->speed == 0 && !order->shape)
-        return true;
-    seq_cell start = {0};
-    if (!seq_blend_is_relative(order->blend))
-        start = order->yoyo ? seq_motion_read(m, order->object, order->property)
-                            : seq_motion_read_steady(m, order->object, order->property);
-    else if (order->shape && m->bends.at[order->shape].kind == SEQ_BEND_AROUND)
-        start = seq_motion_read(m, order->object, order->property);
-    if (order->from_parts)
-        start = seq_blend_land(m->columns.at[order->property].to, order->from_parts, start,
-                               order->from);
-    if (order->shape)
-        seq_bend_aim(m, order, start);
-    return order->speed == 0 || seq_duration_make(order_distance(m, order, start) / order->speed,
-                                                  order->rate, &order->duration);
+    if (order->speed != 0 || order->shape) {
+        double distance = seq_order_aim(m, order, order_start(m, order));
+        if (order->speed != 0 &&
+            !seq_duration_make(distance / order->speed, order->rate, &order->duration))
+            return false;
+    }
+    if (seq_easing_is_custom(order->easing))
+        seq_spring_aim(m, order);
+    return true;
 }
 
 bool seq_action_assign_from(seq_motion *m, const seq_order *order)
@@ -78,8 +60,10 @@ static void action_begin_spent(seq_motion *m, const seq_layer *layer)
     uint32_t l = seq_slab_take(m->layers);
     m->layers.at[l] = *layer;
     m->layers.at[l].shape = 0;
-    seq_bend_free(m, layer->shape);
     seq_ring_add(m->layers.at, stack->spent, l, prev, next);
+    seq_shape_free(m, layer->shape);
+    if (layer->duration == SEQ_NEVER)
+        seq_action_retime(m, layer->action);
     action->stage = SEQ_STAGE_SPENT;
     action->index = l & SEQ_MAX_INDEX;
 }
@@ -89,10 +73,10 @@ static void action_begin_layer(seq_motion *m, const seq_layer *layer, const seq_
     uint32_t stack = seq_stack_open(m, order->object, order->property);
     if (!seq_layer_stacks(layer))
         seq_stack_take_over(m, stack, (seq_takeover){NULL, order->reached, layer->parts, false});
-    seq_stack_add(m, stack, layer);
+    uint32_t added = seq_stack_add(m, stack, layer);
     if (layer->shape)
-        seq_bend_break_circle(m, layer->shape);
-    seq_stack_changed(m, &m->stacks.at[stack]);
+        seq_shape_begin(m, stack, added);
+    seq_stack_changed(m, stack);
     seq_stack_settle(m, stack);
 }
 
@@ -121,8 +105,9 @@ uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order
                        .parts = order->parts & (uint8_t)~order->lost,
                        .yoyo = order->yoyo,
                        .wobbles = seq_order_wobbles(m, order)};
-    if (layer.shape && seq_bend_is_straight(m, layer.shape)) {
-        seq_bend_free(m, layer.shape);
+    if (layer.shape && m->shapes.at[layer.shape].kind == SEQ_SHAPE_STRAIGHT &&
+        !m->shapes.at[layer.shape].has_kick) {
+        seq_shape_free(m, layer.shape);
         layer.shape = 0;
     }
     uint32_t *mover = seq_mover(m, order->object, order->property);
@@ -135,7 +120,7 @@ uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order
         action_begin_layer(m, &layer, order);
     } else {
         *mover = action;
-        m->epoch++;
+        m->evaluated_epoch = 0;
     }
     return action;
 }
@@ -157,11 +142,11 @@ static void action_end_lane(seq_motion *m, uint32_t index, uint32_t stack, bool 
     seq_lane_remove(m, action);
     if (stack) {
         m->stacks.at[stack].lone = 0;
+        seq_stack_changed(m, stack);
         seq_stack_release(m, stack);
     } else {
         *seq_mover(m, action->object, action->property) = 0;
     }
-    m->epoch++;
 }
 
 bool seq_action_end(seq_motion *m, uint32_t action, bool lands)
@@ -203,11 +188,18 @@ bool seq_action_move(seq_motion *m, uint32_t action, uint32_t clock)
         m->layers.at[record->index].clock = clock;
         return true;
     }
-    if (!seq_stacks_reserve(m))
+    uint32_t shape = record->stage == SEQ_STAGE_LAYER ? m->layers.at[record->index].shape : 0;
+    bool ticks = shape && m->shapes.at[shape].ticker;
+    if (!seq_stacks_reserve(m) || (ticks && !seq_tickers_reserve(m)))
         return false;
+    if (ticks) {
+        seq_ticker was = m->tickers.at[m->shapes.at[shape].ticker];
+        seq_ticker_leave(m, shape);
+        seq_ticker_join(m, shape, clock, was.phase);
+    }
     uint32_t stack = seq_stack_open(m, record->object, record->property);
     m->layers.at[record->index].clock = clock;
-    seq_stack_changed(m, &m->stacks.at[stack]);
+    seq_stack_changed(m, stack);
     seq_stack_settle(m, stack);
     return true;
 }

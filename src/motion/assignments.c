@@ -16,7 +16,6 @@ void seq_assign_reserved(seq_motion *m, uint32_t object, uint32_t property, seq_
         seq_cell *cell = seq_cell_of(m, object, property);
         *cell = column->parts ? seq_blend_land(column->to, takeover.parts, *cell, *takeover.value)
                               : *takeover.value;
-        m->epoch++;
     } else {
         uint32_t stack = seq_stack_open(m, object, property);
         seq_stack_take_over(m, stack, takeover);
@@ -67,7 +66,6 @@ seq_status seq_motion_nudge(seq_motion *m, uint32_t object, uint32_t property, u
     if (!*seq_mover(m, object, property)) {
         seq_cell *cell = seq_cell_of(m, object, property);
         *cell = seq_blend_land(nudge.blend, parts, *cell, amount);
-        m->epoch++;
     } else if (seq_stacks_reserve(m)) {
         uint32_t stack = seq_stack_open(m, object, property);
         seq_stack_end_layer(m, stack, seq_stack_add(m, stack, &nudge), true);

@@ -74,10 +74,15 @@ static double spring_value(void *user, double progress)
 }
 
 /* The damping ratio falls from 1, which never overshoots, to 0.1, which swings 14 times. */
-static spring_motion spring_with_bounce(double bounce)
+double seq_spring_pace(double bounce)
 {
     double damping = 1 - 0.9 * bounce;
-    spring_motion spring = {SPRING_DECAY * sqrt(1 - damping * damping) / damping, 1};
+    return SPRING_DECAY * sqrt(1 - damping * damping) / damping;
+}
+
+static spring_motion spring_with_bounce(double bounce)
+{
+    spring_motion spring = {seq_spring_pace(bounce), 1};
     spring.last = spring_value(&spring, 1);
     return spring;
 }

@@ -30,12 +30,18 @@ void seq_clock_free(seq_motion *m, uint32_t clock)
 void seq_clock_set_pace(seq_motion *m, uint32_t clock, double pace)
 {
     seq_clock_set(&m->clocks.at[clock].time, m->now, seq_reading(m, clock), pace);
+    seq_tickers_reschedule(m, clock);
+    m->a_clock_has_stopped |= pace == 0;
 }
 
-void seq_clock_leap(seq_motion *m, uint32_t clock, seq_time reading)
+seq_time seq_clock_leap(seq_motion *m, uint32_t clock, seq_time reading)
 {
+    if (m->clocks.at[clock].tickers)
+        reading = seq_ticks_leap(m, clock, reading);
     seq_clock_set(&m->clocks.at[clock].time, m->now, reading, seq_clock_pace(m, clock));
+    seq_tickers_reschedule(m, clock);
     m->epoch++;
+    return reading;
 }
 
 void seq_clock_use(seq_motion *m, uint32_t clock)

@@ -1,6 +1,5 @@
 /* Objects and the columns of their properties. */
 #include "motion/internal.h"
-#include "motion/rotation.h"
 
 /* Spreads the rows and columns out, last first, for more objects or one more property. */
 static bool columns_resize(seq_motion *m, uint32_t capacity, uint32_t properties)
@@ -73,13 +72,14 @@ void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value)
 bool seq_motion_init(seq_motion *m)
 {
     static const seq_column_info built_in[SEQ_PROPERTY_COUNT] = {
-        [SEQ_POSITION] = {{.parts = {0}}, SEQ_BLEND_TO, SEQ_BLEND_ADD, SEQ_XYZ},
-        [SEQ_ROTATION] = {{.parts = {0, 0, 0, 1}}, SEQ_BLEND_SLERP, SEQ_BLEND_SPIN, SEQ_XYZ},
-        [SEQ_SCALE] = {{.parts = {1, 1, 1}}, SEQ_BLEND_TO, SEQ_BLEND_MULTIPLY, SEQ_XYZ},
-        [SEQ_COLOR] = {{.parts = {1, 1, 1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_XYZ},
-        [SEQ_OPACITY] = {{.parts = {1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_X},
+        [SEQ_POSITION] = {{.parts = {0}}, SEQ_BLEND_TO, SEQ_BLEND_ADD, SEQ_XYZ, false},
+        [SEQ_ROTATION] = {{.parts = {0, 0, 0, 1}}, SEQ_BLEND_SLERP, SEQ_BLEND_SPIN, SEQ_XYZ, false},
+        [SEQ_SCALE] = {{.parts = {1, 1, 1}}, SEQ_BLEND_TO, SEQ_BLEND_MULTIPLY, SEQ_XYZ, false},
+        [SEQ_COLOR] = {{.parts = {1, 1, 1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_XYZ, false},
+        [SEQ_OPACITY] = {{.parts = {1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_X, false},
     };
     m->instant = m->epoch = m->step = m->object_count = 1;
+    m->next_tick = SEQ_NEVER;
     /* The first set of groups is the shared one, and the second is that of clock 0. */
     for (int set = 0; set < 2; set++)
         if (!seq_groups_add_set(m, 0))
@@ -120,84 +120,6 @@ void seq_object_revive(seq_motion *m, uint32_t object)
 void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last)
 {
     *seq_cell_of(m, object, SEQ_POSITION) = last;
-    seq_bends_lose(m, object);
+    seq_followers_lose(m, object);
     seq_object_row(m, object)[SEQ_OBJECT_GENERATION]++;
-}
-
-void seq_motion_evaluate(seq_motion *m)
-{
-    seq_clocks_evaluate(m);
-    seq_lanes_evaluate(m);
-    for (uint32_t s = m->layered; s; s = seq_ring_after(m->stacks.at, m->layered, s, next)) {
-        seq_cell value = seq_stack_value(m, s);
-        const seq_stack *stack = &m->stacks.at[s];
-        seq_cell *cell = seq_cell_of(m, stack->object, stack->property);
-        if (!seq_cells_equal(*cell, value))
-            seq_touch(m, stack->object);
-        *cell = value;
-    }
-    m->evaluated_epoch = m->epoch;
-    m->work = 0;
-
-    seq_indexes emptied = m->was_touched;
-    m->was_touched = m->touched;
-    m->touched = emptied;
-    m->touched.count = 0;
-    m->all_were_touched = m->all_touched;
-    m->all_touched = false;
-    if (SEQ_UNLIKELY(!++m->step)) {
-        for (uint32_t object = 0; object < m->object_count; object++)
-            seq_object_row(m, object)[SEQ_OBJECT_TOUCHED] = 0;
-        m->step = 1;
-    }
-}
-
-bool seq_motion_is_moving(const seq_motion *m)
-{
-    for (uint32_t i = 0; i < m->busy_clocks.count; i++)
-        if (m->clocks.at[m->busy_clocks.at[i]].users &&
-            seq_clock_pace(m, m->busy_clocks.at[i]) != 0)
-            return true;
-    for (uint32_t s = m->layered; s; s = seq_ring_after(m->stacks.at, m->layered, s, next)) {
-        uint32_t first = m->stacks.at[s].layers;
-        for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next))
-            if (m->layers.at[l].action && seq_clock_pace(m, m->layers.at[l].clock) != 0)
-                return true;
-    }
-    return false;
-}
-
-static void mark_objects(const seq_indexes *objects, uint64_t *bits)
-{
-    for (uint32_t i = 0; i < objects->count; i++)
-        bits[objects->at[i] / 64] |= UINT64_C(1) << objects->at[i] % 64;
-}
-
-typedef struct cell_marks {
-    uint64_t *bits;
-    uint32_t capacity;
-} cell_marks;
-
-static void mark_cells(void *user, const uint32_t *cells, size_t stride_words, uint32_t blocks)
-{
-    cell_marks marks = *(const cell_marks *)user;
-    for (; blocks--; cells += stride_words) {
-        for (uint32_t i = 0; i < SEQ_BLOCK_LANES; i++) {
-            uint32_t object = cells[i] < marks.capacity ? cells[i] : cells[i] % marks.capacity;
-            marks.bits[object / 64] |= UINT64_C(1) << object % 64;
-        }
-    }
-}
-
-void seq_motion_mark_changed(const seq_motion *m, uint64_t *bits)
-{
-    if (m->all_touched || m->all_were_touched) {
-        memset(bits, 0xFF, m->object_count / 64 * sizeof *bits);
-        bits[m->object_count / 64] = (UINT64_C(1) << m->object_count % 64) - 1;
-        return;
-    }
-    mark_objects(&m->was_touched, bits);
-    /* A lane that moved in the step may have been stopped since. */
-    mark_objects(&m->touched, bits);
-    seq_motion_visit_moved(m, mark_cells, &(cell_marks){bits, m->object_capacity});
 }

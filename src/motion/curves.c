@@ -184,7 +184,7 @@ seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number
 
 uint32_t seq_curve_find(const seq_motion *m, seq_easing easing)
 {
-    if (easing.steps || table_start(easing.table) >= seq_ease_entry_count)
+    if (easing.steps || seq_easing_is_custom(easing))
         return seq_map_get(&m->curve_index, easing_key(easing));
     uint32_t number = SEQ_EASE_COUNT - 1;
     while (number && seq_ease_tables[number] != easing.table)

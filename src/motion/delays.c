@@ -35,7 +35,7 @@ static uint32_t idle_parts(seq_motion *m, uint32_t object, uint32_t property, ui
 {
     uint32_t index = seq_stack_of(m, object, property);
     const seq_stack *stack = index ? &m->stacks.at[index] : NULL;
-    uint32_t lone = stack ? stack->lone : *seq_mover(m, object, property);
+    uint32_t lone = seq_lone_of(m, object, property);
     seq_cell below;
     if (lone && !m->actions.at[lone].yoyo)
         wanted &= ~(uint32_t)seq_lane_read(m, lone, &below).parts;
@@ -57,6 +57,64 @@ bool seq_action_assign_early(seq_motion *m, const seq_order *order)
         seq_assign_reserved(m, order->object, order->property,
                             (seq_takeover){&order->from, order->reached, parts, false});
     return parts;
+}
+
+/* For each part, the goal of the latest action that has been offered, and that action's age. */
+typedef struct latest_goal {
+    seq_cell goal;
+    uint32_t ages[3];
+} latest_goal;
+
+static void goal_offer(seq_motion *m, latest_goal *latest, uint32_t action, uint32_t shape_index,
+                       uint32_t parts, seq_cell goal)
+{
+    const seq_shape_record *shape = shape_index ? &m->shapes.at[shape_index] : NULL;
+    const seq_action *record = &m->actions.at[action];
+    uint32_t age = m->serial - record->serial;
+    m->work++;
+    if (shape && (shape->kind == SEQ_SHAPE_FACE || shape->kind == SEQ_SHAPE_LAG_FACE))
+        return;
+    if (shape && shape->follows)
+        goal = seq_target_point(m, shape);
+    for (uint32_t i = 0; i < 3; i++) {
+        if ((shape ? parts & shape->given : parts) >> i & 1 && age < latest->ages[i])
+            latest->ages[i] = age;
+        else
+            parts &= ~(1U << i);
+    }
+    if (parts)
+        latest->goal =
+            seq_blend_land(m->columns.at[record->property].to, parts, latest->goal, goal);
+}
+
+seq_cell seq_motion_present_goal(seq_motion *m, uint32_t object, uint32_t property)
+{
+    latest_goal latest = {seq_motion_read_steady(m, object, property),
+                          {UINT32_MAX, UINT32_MAX, UINT32_MAX}};
+    uint32_t lone = seq_lone_of(m, object, property), index = seq_stack_of(m, object, property);
+    if (lone) {
+        seq_cell below;
+        seq_layer layer = seq_lone_layer(m, lone, &below);
+        if (!seq_layer_stacks(&layer))
+            goal_offer(m, &latest, lone, 0, layer.parts, layer.goal);
+    }
+    if (!index)
+        return latest.goal;
+    const seq_stack *stack = &m->stacks.at[index];
+    for (uint32_t l = stack->layers; l; l = seq_ring_after(m->layers.at, stack->layers, l, next)) {
+        const seq_layer *layer = &m->layers.at[l];
+        if (!seq_layer_stacks(layer))
+            goal_offer(m, &latest, layer->action, layer->shape, layer->parts, layer->goal);
+    }
+    const seq_waiting *waiting = stack->waiting ? &m->waitings.at[stack->waiting] : NULL;
+    for (uint32_t d = waiting ? waiting->first : 0; d;
+         d = seq_ring_after(m->delayed.at, waiting->first, d, next)) {
+        const seq_order *order = &m->delayed.at[d].order;
+        if (!order->yoyo && !seq_blend_is_relative(order->blend))
+            goal_offer(m, &latest, m->delayed.at[d].action, order->shape,
+                       order->parts & ~delay_lost_parts(m, waiting, order), order->goal);
+    }
+    return latest.goal;
 }
 
 uint32_t seq_action_delay(seq_motion *m, const seq_order *order)

@@ -35,5 +35,7 @@ extern const seq_table seq_ease_tables[SEQ_EASE_COUNT];
  * room for SEQ_TABLE_SEGMENTS + 2. Gives the table word with a start of 0, or 0 if a host's
  * function gave a value that is not finite or beyond SEQ_MAX_CURVE_REACH. */
 seq_table seq_curve_bake(const seq_curve *curve, float *entries);
+/* How far a spring with that bounce swings over its whole action, in radians. */
+double seq_spring_pace(double bounce);
 
 #endif

@@ -4,19 +4,6 @@
 
 #include "motion/plain.h"
 
-/* Keeps a value finite, whatever overflowed on the way, and drops the sign of a zero. */
-static inline float seq_part_tidy(float part)
-{
-    if (SEQ_UNLIKELY(!(fabsf(part) <= FLT_MAX)))
-        return part < 0 ? -FLT_MAX : FLT_MAX;
-    return part + 0.0F;
-}
-
-static inline bool seq_object_is_followed(const seq_motion *m, uint32_t object)
-{
-    return seq_map_get(&m->followers, (seq_key){.wide = object}) != 0;
-}
-
 /* The layer stack of a property, or 0 if it has none. */
 SEQ_INLINE uint32_t seq_stack_of(const seq_motion *m, uint32_t object, uint32_t property)
 {
@@ -30,6 +17,51 @@ SEQ_INLINE bool seq_layer_stacks(const seq_layer *layer)
     return layer->yoyo || seq_blend_is_relative(layer->blend);
 }
 
+/* The action in a property's lane, or 0. */
+SEQ_INLINE uint32_t seq_lone_of(const seq_motion *m, uint32_t object, uint32_t property)
+{
+    uint32_t stack = seq_stack_of(m, object, property);
+    return stack ? m->stacks.at[stack].lone : *seq_mover(m, object, property);
+}
+
+SEQ_INLINE seq_lane seq_stack_lane(const seq_motion *m, const seq_stack *stack, uint32_t level)
+{
+    return seq_lane_at(&m->groups.at[stack->groups[level]], stack->lanes[level]);
+}
+
+SEQ_INLINE seq_time seq_layer_elapsed(const seq_motion *m, const seq_layer *layer)
+{
+    return seq_reading(m, layer->clock) - layer->start;
+}
+
+/* Whether something that takes parts over leaves the layer alone, and lies beneath it. */
+SEQ_INLINE bool seq_layer_is_spared(const seq_motion *m, const seq_layer *layer, bool ends_wobbles)
+{
+    return (layer->wobbles && !ends_wobbles) ||
+           (layer->action && seq_layer_stacks(layer) && layer->began == m->instant);
+}
+
+/* Writes a cell that no lane writes, and touches its object if the value is new. */
+SEQ_INLINE void seq_cell_update(seq_motion *m, uint32_t object, uint32_t property, seq_cell value)
+{
+    seq_cell *cell = seq_cell_of(m, object, property);
+    if (!seq_cells_equal(*cell, value))
+        seq_touch(m, object);
+    *cell = value;
+}
+
+/* The straight distance between two cells, in the given parts. */
+SEQ_INLINE double seq_cell_distance(uint32_t parts, seq_cell a, seq_cell b)
+{
+    double sum = 0;
+    SEQ_UNROLLED
+    for (uint32_t i = 0; i < 3; i++) {
+        double way = (double)b.parts[i] - a.parts[i];
+        sum += parts >> i & 1 ? way * way : 0;
+    }
+    return sqrt(sum);
+}
+
 SEQ_INLINE bool seq_action_was_reached_now(const seq_motion *m, uint32_t action)
 {
     return m->actions.at[action].serial - m->instant_serial < m->serial - m->instant_serial;
@@ -40,6 +72,12 @@ SEQ_INLINE bool seq_action_was_reached_now(const seq_motion *m, uint32_t action)
 SEQ_INLINE const float *seq_entries(const seq_motion *m)
 {
     return m->entries.count ? m->entries.at : seq_ease_entries;
+}
+
+/* Whether it is a table that was baked in this VM. */
+SEQ_INLINE bool seq_easing_is_custom(seq_easing easing)
+{
+    return (easing.table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN >= seq_ease_entry_count;
 }
 
 /* How many of the steps have been taken. Past the duration, a yoyo takes them back. */
@@ -55,6 +93,7 @@ void seq_clocks_evaluate(seq_motion *m);
 
 /* ---- lanes.c ---- */
 
+bool seq_groups_reserve(seq_motion *m, uint32_t more);
 /* Adds a set of groups for one clock. The first set is the shared one. */
 bool seq_groups_add_set(seq_motion *m, uint32_t clock);
 /* Moves a running layer that lies on `below` into a lane; false if it does not fit one. */
@@ -62,6 +101,15 @@ bool seq_lane_add(seq_motion *m, const seq_layer *layer, seq_cell below);
 /* The reverse, though the lane stays. The values are right only once the slerps are flushed. */
 seq_layer seq_lane_read(const seq_motion *m, uint32_t action_index, seq_cell *below);
 void seq_lane_remove(seq_motion *m, const seq_action *action);
+/* Moves the last lanes into the holes. */
+void seq_group_close_holes(seq_motion *m, seq_lane_group *group);
+/* The batch of a group's lanes, which run on `clock` unless there are `many_clocks`. */
+seq_batch seq_group_batch(const seq_motion *m, const seq_lane_group *group, uint32_t clock,
+                          bool many_clocks);
+/* Visits all of a group's cells, or only those whose lanes' own clocks have moved. */
+void seq_group_visit(const seq_motion *m, const seq_lane_group *group, bool by_clock,
+                     seq_cell_visitor *visit, void *user);
+void seq_lanes_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user);
 /* Runs the kernel on every group whose clock has moved. */
 void seq_lanes_evaluate(seq_motion *m);
 /* Follows a change of object_capacity. */
@@ -78,14 +126,20 @@ SEQ_INLINE void seq_lane_complete(seq_motion *m, uint32_t action)
 
 /* The value after an action that has run its course. */
 seq_cell seq_blend_land(seq_blend blend, uint32_t parts, seq_cell below, seq_cell goal);
-/* The value above a layer now. */
-seq_cell seq_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell below);
+/* The value above a layer when that much of it has passed, without its shape and with it. A target
+ * counts as lying `target_way` from where it is. */
+seq_cell seq_blend_at(const seq_motion *m, const seq_layer *layer, seq_cell below,
+                      seq_time elapsed);
+seq_cell seq_layer_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed,
+                      seq_cell target_way);
 /* The value that a layer leaves when it ends, by landing or by being cut short. */
 seq_cell seq_layer_leave(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands);
-float seq_layer_eased(const seq_motion *m, const seq_layer *layer);
-seq_cell seq_stack_value(seq_motion *m, uint32_t root);
-/* Whether one object's position now depends on another's. */
-bool seq_position_follows(seq_motion *m, uint32_t object, uint32_t leader);
+
+/* The value above a layer now. */
+SEQ_INLINE seq_cell seq_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell below)
+{
+    return seq_layer_at(m, layer, below, seq_layer_elapsed(m, layer), (seq_cell){0});
+}
 
 /* ---- stacks.c ---- */
 
@@ -106,8 +160,10 @@ uint32_t seq_stack_open(seq_motion *m, uint32_t object, uint32_t property);
 uint32_t seq_stack_add(seq_motion *m, uint32_t stack_index, const seq_layer *layer);
 void seq_stack_take_over(seq_motion *m, uint32_t stack_index, seq_takeover takeover);
 void seq_stack_end_layer(seq_motion *m, uint32_t stack_index, uint32_t layer_index, bool lands);
-/* Forgets the values that depend on the stack. */
-void seq_stack_changed(seq_motion *m, const seq_stack *stack);
+/* The action in a property's lane, as a layer that lies on `below` and is in no ring. */
+seq_layer seq_lone_layer(seq_motion *m, uint32_t action, seq_cell *below);
+/* Adds the stack to the listed ones, or takes it out. */
+void seq_stack_list(seq_motion *m, uint32_t stack_index, bool listed);
 /* Gives the stack up, if it is no longer needed. */
 void seq_stack_release(seq_motion *m, uint32_t stack_index);
 /* Puts the property into the simplest condition that will do. */
@@ -123,24 +179,76 @@ void seq_assign_reserved(seq_motion *m, uint32_t object, uint32_t property, seq_
 /* Forgets a delayed action's order, but for its shape. */
 void seq_delay_leave(seq_motion *m, const seq_action *action);
 
-/* ---- bends.c ---- */
+/* ---- listing.c ---- */
 
+/* Sorts actions by when they were reached. */
+void seq_actions_sort(const seq_motion *m, uint32_t *actions, uint32_t count, bool oldest_first);
+
+/* ---- plans.c ---- */
+
+/* Drops the stack's lanes. Call this before changing its layers or its base. */
+void seq_stack_unplan(seq_motion *m, uint32_t stack_index);
+/* Gives lanes to each listed stack that fits them, as far as there is memory. */
+void seq_stacks_plan(seq_motion *m);
+void seq_plans_evaluate(seq_motion *m, uint32_t first_pass, uint32_t end_pass);
+void seq_plans_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user);
+
+/* ---- shapes.c ---- */
+
+/* Takes a record that was reserved. */
+uint32_t seq_shape_take(seq_motion *m, const seq_order *order, seq_shape_kind kind);
+/* It may be 0. */
+void seq_shape_free(seq_motion *m, uint32_t shape_index);
 bool seq_order_wobbles(const seq_motion *m, const seq_order *order);
-/* Settles what depends on where things are now: the goal, the path, the direction. */
-void seq_bend_aim(seq_motion *m, seq_order *order, seq_cell start);
-/* Whether, once aimed, the bend has done its work. */
-bool seq_bend_is_straight(const seq_motion *m, uint32_t bend_index);
-/* For a homing layer that has just been added. */
-void seq_bend_break_circle(seq_motion *m, uint32_t bend_index);
-seq_cell seq_bend_apply(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands);
-/* Those that follow the object head for where it is now. */
-void seq_bends_lose(seq_motion *m, uint32_t object);
+/* Sets aside what aiming and beginning the order's shape need. */
+bool seq_shape_reserve(seq_motion *m, const seq_order *order);
+/* Settles what depends on where things are now. If the order has a speed, gives the distance. */
+double seq_order_aim(seq_motion *m, seq_order *order, seq_cell start);
+/* For a layer with a shape that has just been added. The first only links the two. */
+void seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index);
+void seq_shape_begin(seq_motion *m, uint32_t stack, uint32_t layer_index);
+void seq_shape_terms(const seq_motion *m, const seq_layer *layer, float eased, seq_terms *terms);
+seq_cell seq_shape_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed,
+                      seq_cell target_way);
+seq_cell seq_shape_land(seq_motion *m, const seq_layer *layer, seq_cell below);
 
-/* ---- path.c ---- */
+/* ---- targets.c ---- */
 
-uint32_t seq_path_words(uint32_t via_count);
-void seq_path_build(seq_motion *m, seq_bend *bend, seq_cell end);
-/* The point at that share of the length. Beyond the ends the path goes straight on. */
-seq_cell seq_path_point(const seq_motion *m, seq_bend *bend, float share);
+/* Whether the shape takes a position to that of its target, which must then not depend on it. */
+SEQ_INLINE bool seq_shape_chases(const seq_shape_record *shape)
+{
+    return shape->target && (shape->kind == SEQ_SHAPE_ARC || shape->kind == SEQ_SHAPE_PURSUIT);
+}
+
+/* It needs what seq_stacks_reserve sets aside. */
+void seq_shape_follow(seq_motion *m, uint32_t shape_index, uint32_t target);
+void seq_shape_unfollow(seq_motion *m, uint32_t shape_index);
+/* Those that follow the object, which has no actions, head for where it is now. */
+void seq_followers_lose(seq_motion *m, uint32_t object);
+/* Where the shape's target is now, or where it last was. */
+seq_cell seq_target_point(seq_motion *m, const seq_shape_record *shape);
+/* Whether nothing is moving a position that has a stack. */
+bool seq_position_rests(const seq_motion *m, uint32_t object);
+/* Whether one object now chases another, directly or through others. Both have stacks. */
+bool seq_position_follows(seq_motion *m, uint32_t object, uint32_t leader);
+void seq_stack_wake_followers(seq_motion *m, uint32_t stack_index);
+/* Wakes the stack's followers, and forgets the values that depend on it. */
+void seq_stack_changed(seq_motion *m, uint32_t stack_index);
+
+/* ---- ticks.c ---- */
+
+bool seq_tickers_reserve(seq_motion *m);
+/* The shape then ticks at each reading that lies a whole number of periods from `reading`. */
+void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading);
+void seq_ticker_leave(seq_motion *m, uint32_t shape_index);
+void seq_shape_sleep(seq_motion *m, uint32_t shape_index);
+/* Tells a shape of any kind that its target or its object has changed. */
+void seq_shape_wake(seq_motion *m, uint32_t shape_index);
+/* Follows a change of the clock. */
+void seq_tickers_reschedule(seq_motion *m, uint32_t clock);
+/* Runs a clock's ticks up to `reading`, and gives the reading that they let it reach. */
+seq_time seq_ticks_leap(seq_motion *m, uint32_t clock, seq_time reading);
+/* Writes the cells of the followers that write their own. */
+void seq_ticks_evaluate(seq_motion *m);
 
 #endif

@@ -9,7 +9,7 @@ enum { CLOCK_FLOATS = sizeof(seq_clock_record) / sizeof(float) };
 
 /* ---- Groups ---- */
 
-static bool groups_reserve(seq_motion *m, uint32_t more)
+bool seq_groups_reserve(seq_motion *m, uint32_t more)
 {
     uint32_t capacity = m->groups.capacity, count = m->groups.count + more;
     if (count > UINT16_MAX || !seq_array_reserve(&m->memory, m->groups, more))
@@ -20,7 +20,7 @@ static bool groups_reserve(seq_motion *m, uint32_t more)
 
 bool seq_groups_add_set(seq_motion *m, uint32_t clock)
 {
-    if (!groups_reserve(m, SEQ_GROUP_SET))
+    if (!seq_groups_reserve(m, SEQ_GROUP_SET))
         return false;
     for (uint32_t kind = 0; kind < SEQ_GROUP_SET; kind++) {
         seq_blend blend = (seq_blend)(kind % SEQ_BLEND_COUNT);
@@ -60,7 +60,7 @@ bool seq_group_extend(seq_motion *m, uint32_t group_index)
         block[SEQ_ROW_TABLE].word[i] = 1;
     }
     group->rows.count += group->row_count;
-    if (!group->is_listed) {
+    if (!group->is_listed && group->job != SEQ_JOB_FORMULA) {
         group->is_listed = true;
         SEQ_ASSERT(m->busy_groups.count < m->busy_groups.capacity);
         m->busy_groups.at[m->busy_groups.count++] = group_index;
@@ -217,8 +217,7 @@ static void group_drop_last(seq_lane_group *group)
     *seq_lane_word(lane, SEQ_ROW_TABLE) = 1;
 }
 
-/* Moves the last lanes into the holes. */
-static void group_close_holes(seq_motion *m, seq_lane_group *group)
+void seq_group_close_holes(seq_motion *m, seq_lane_group *group)
 {
     while (group->hole) {
         uint32_t index = group->hole - 1;
@@ -231,8 +230,11 @@ static void group_close_holes(seq_motion *m, seq_lane_group *group)
         seq_lane last = seq_lane_at(group, group->lanes - 1);
         for (uint32_t row = 0, rows = group->row_count; row < rows; row++)
             *seq_lane_word(hole, row) = *seq_lane_word(last, row);
-        m->actions.at[*seq_lane_word(hole, SEQ_ROW_OWNER) & SEQ_MAX_INDEX].index =
-            index & SEQ_MAX_INDEX;
+        uint32_t owner = *seq_lane_word(hole, SEQ_ROW_OWNER) & SEQ_MAX_INDEX;
+        if (group->job == SEQ_JOB_FORMULA)
+            m->stacks.at[owner].lanes[group->pass % SEQ_STACK_LANES] = index;
+        else
+            m->actions.at[owner].index = index & SEQ_MAX_INDEX;
         group_drop_last(group);
     }
     group->rows.count = (group->lanes + SEQ_BLOCK_LANES - 1) / SEQ_BLOCK_LANES * group->row_count;
@@ -243,19 +245,26 @@ static uint32_t group_blocks(const seq_lane_group *group)
     return (group->lanes + SEQ_BLOCK_LANES - 1) / SEQ_BLOCK_LANES;
 }
 
+seq_batch seq_group_batch(const seq_motion *m, const seq_lane_group *group, uint32_t clock,
+                          bool many_clocks)
+{
+    return (seq_batch){.job = (seq_kernel_job)group->job,
+                       .blend = (seq_blend)group->blend,
+                       .rows = group->rows.at,
+                       .blocks = group_blocks(group),
+                       .row_count = group->row_count,
+                       .reading = m->clocks.at[clock].evaluated,
+                       .readings = many_clocks ? (const void *)&m->clocks.at->evaluated : NULL,
+                       .entries = seq_entries(m),
+                       .cells = m->cells.at};
+}
+
 static void group_evaluate(seq_motion *m, const seq_lane_group *group, bool shared)
 {
-    const seq_clock_record *clock = &m->clocks.at[shared ? 0 : group->clock];
-    if (shared || clock->moved)
-        m->kernel(&(seq_batch){.job = (seq_kernel_job)group->job,
-                               .blend = (seq_blend)group->blend,
-                               .rows = group->rows.at,
-                               .blocks = group_blocks(group),
-                               .row_count = group->row_count,
-                               .reading = clock->evaluated,
-                               .readings = shared ? (const void *)&clock->evaluated : NULL,
-                               .entries = seq_entries(m),
-                               .cells = m->cells.at});
+    if (shared || m->clocks.at[group->clock].moved) {
+        seq_batch batch = seq_group_batch(m, group, group->clock, shared);
+        m->kernel(&batch);
+    }
 }
 
 void seq_lanes_evaluate(seq_motion *m)
@@ -267,7 +276,7 @@ void seq_lanes_evaluate(seq_motion *m)
         uint32_t index = m->busy_groups.at[i];
         seq_lane_group *group = &m->groups.at[index];
         if (group->hole)
-            group_close_holes(m, group);
+            seq_group_close_holes(m, group);
         group->is_listed = group->lanes != 0;
         if (group->is_listed) {
             m->busy_groups.at[kept++] = index;
@@ -279,9 +288,14 @@ void seq_lanes_evaluate(seq_motion *m)
     m->busy_groups.count = kept;
 }
 
-static void visit_shared(const seq_motion *m, const seq_lane_group *group, seq_cell_visitor *visit,
-                         void *user)
+void seq_group_visit(const seq_motion *m, const seq_lane_group *group, bool by_clock,
+                     seq_cell_visitor *visit, void *user)
 {
+    if (!by_clock) {
+        visit(user, group->rows.at[SEQ_ROW_CELL].word, (size_t)group->row_count * SEQ_BLOCK_LANES,
+              group_blocks(group));
+        return;
+    }
     for (uint32_t first = 0; first < group->lanes; first += SEQ_BLOCK_LANES) {
         uint32_t cells[SEQ_BLOCK_LANES];
         for (uint32_t i = 0; i < SEQ_BLOCK_LANES; i++) {
@@ -293,22 +307,20 @@ static void visit_shared(const seq_motion *m, const seq_lane_group *group, seq_c
     }
 }
 
-void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user)
+void seq_lanes_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *user)
 {
     for (uint32_t i = 0; i < m->busy_groups.count; i++) {
         const seq_lane_group *group = &m->groups.at[m->busy_groups.at[i]];
-        if (seq_group_is_shared(m->busy_groups.at[i]))
-            visit_shared(m, group, visit, user);
-        else if (group->lanes && m->clocks.at[group->clock].moved)
-            visit(user, group->rows.at[SEQ_ROW_CELL].word,
-                  (size_t)group->row_count * SEQ_BLOCK_LANES, group_blocks(group));
+        bool shared = seq_group_is_shared(m->busy_groups.at[i]);
+        if (group->lanes && (shared || m->clocks.at[group->clock].moved))
+            seq_group_visit(m, group, shared, visit, user);
     }
 }
 
 void seq_lanes_relocate(seq_motion *m, uint32_t old_capacity)
 {
-    for (uint32_t i = 0; i < m->busy_groups.count; i++) {
-        const seq_lane_group *group = &m->groups.at[m->busy_groups.at[i]];
+    for (uint32_t i = 0; i < m->groups.count; i++) {
+        const seq_lane_group *group = &m->groups.at[i];
         for (uint32_t index = 0; index < group->lanes; index++) {
             uint32_t *cell = seq_lane_word(seq_lane_at(group, index), SEQ_ROW_CELL);
             *cell = seq_cell_index(m, *cell % old_capacity, *cell / old_capacity);

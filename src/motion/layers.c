@@ -2,7 +2,8 @@
 #include "motion/internal.h"
 #include "motion/rotation.h"
 
-enum { BENT_LAYER_WORK = 8 };
+/* A layer with a shape counts as this many plain ones. */
+enum { SHAPED_LAYER_WORK = 8 };
 
 seq_cell seq_blend_land(seq_blend blend, uint32_t parts, seq_cell below, seq_cell goal)
 {
@@ -24,33 +25,16 @@ seq_cell seq_blend_land(seq_blend blend, uint32_t parts, seq_cell below, seq_cel
                          below);
 }
 
-float seq_layer_eased(const seq_motion *m, const seq_layer *layer)
+seq_cell seq_blend_at(const seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed)
 {
-    return seq_easing_at(m, layer->easing, seq_reading(m, layer->clock) - layer->start,
-                         layer->duration);
-}
-
-static seq_cell layer_apply_steps(const seq_motion *m, const seq_layer *layer, seq_cell below)
-{
-    float count = (float)layer->easing.steps;
-    float taken = seq_steps_taken(layer->easing.steps, seq_reading(m, layer->clock) - layer->start,
-                                  layer->duration);
-    return seq_blend_is_precise(layer->blend)
-               ? seq_blend_precise(layer->blend, below, layer->goal, taken, count)
-               : seq_blend_steps(layer->blend, layer->parts, below, layer->goal, taken, count);
-}
-
-seq_cell seq_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell below)
-{
-    if (!layer->action && layer->blend == SEQ_BLEND_SPIN)
-        return seq_rotation_times(below, layer->goal);
-    if (!layer->action)
-        return seq_blend_land(layer->blend, layer->parts, below, layer->goal);
-    if (layer->shape)
-        return seq_bend_apply(m, layer, below, false);
-    if (layer->easing.steps && !seq_blend_rotates(layer->blend))
-        return layer_apply_steps(m, layer, below);
-    float eased = seq_layer_eased(m, layer);
+    if (layer->easing.steps && !seq_blend_rotates(layer->blend)) {
+        float count = (float)layer->easing.steps;
+        float taken = seq_steps_taken(layer->easing.steps, elapsed, layer->duration);
+        return seq_blend_is_precise(layer->blend)
+                   ? seq_blend_precise(layer->blend, below, layer->goal, taken, count)
+                   : seq_blend_steps(layer->blend, layer->parts, below, layer->goal, taken, count);
+    }
+    float eased = seq_easing_at(m, layer->easing, elapsed, layer->duration);
     if (seq_blend_is_precise(layer->blend))
         return seq_blend_precise(layer->blend, below, layer->goal, eased, 1);
     if (layer->blend == SEQ_BLEND_SPIN)
@@ -62,49 +46,70 @@ seq_cell seq_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell below)
     return seq_blend_cell(layer->blend, layer->parts, below, layer->goal, eased);
 }
 
+seq_cell seq_layer_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed,
+                      seq_cell target_way)
+{
+    if (!layer->action && layer->blend == SEQ_BLEND_SPIN)
+        return seq_rotation_times(below, layer->goal);
+    if (!layer->action)
+        return seq_blend_land(layer->blend, layer->parts, below, layer->goal);
+    return layer->shape ? seq_shape_at(m, layer, below, elapsed, target_way)
+                        : seq_blend_at(m, layer, below, elapsed);
+}
+
 seq_cell seq_layer_leave(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands)
 {
     if (lands)
-        return layer->shape ? seq_bend_apply(m, layer, below, true)
+        return layer->shape ? seq_shape_land(m, layer, below)
                             : seq_blend_land(layer->blend, layer->parts, below, layer->goal);
     seq_cell value = seq_layer_apply(m, layer, below);
     /* Rotations that are cut short again and again must not lose their length. */
     return seq_blend_rotates(layer->blend) ? seq_rotation_times(value, SEQ_NO_TURN) : value;
 }
 
-/* The stack of an object's position, if its value has yet to be found. */
-static uint32_t unknown_position(const seq_motion *m, uint32_t object)
+/* The value of a property that has no layers. `action` is the one in its lane, or 0. */
+static seq_cell lone_value(seq_motion *m, uint32_t object, uint32_t property, uint32_t action)
 {
-    uint32_t mover = *seq_mover(m, object, SEQ_POSITION), stack = mover & ~SEQ_MOVER_STACK;
-    if (!(mover & SEQ_MOVER_STACK) || !m->stacks.at[stack].layers)
-        return 0;
-    return m->stacks.at[stack].epoch == m->epoch ? 0 : stack;
+    uint32_t clock = action ? seq_action_clock(m, action) : 0;
+    if (!action || m->clocks.at[clock].evaluated == seq_reading(m, clock))
+        return *seq_cell_of(m, object, property);
+    seq_cell below;
+    seq_lane_complete(m, action);
+    seq_layer layer = seq_lane_read(m, action, &below);
+    return seq_blend_at(m, &layer, below, seq_layer_elapsed(m, &layer));
+}
+
+/* The stack of the layer's target, if it has layers and its value has yet to be found. */
+static uint32_t unknown_target(const seq_motion *m, const seq_layer *layer)
+{
+    const seq_shape_record *shape = layer->shape ? &m->shapes.at[layer->shape] : NULL;
+    uint32_t stack = shape && shape->homes ? seq_stack_of(m, shape->target, SEQ_POSITION) : 0;
+    return stack && m->stacks.at[stack].layers && m->stacks.at[stack].epoch != m->epoch ? stack : 0;
 }
 
 static void stack_enter(seq_motion *m, uint32_t index, uint32_t caller)
 {
     seq_stack *stack = &m->stacks.at[index];
-    stack->caller = caller;
+    stack->link = caller;
     stack->cursor = stack->layers;
-    stack->value = stack->base;
+    stack->value =
+        stack->layers ? stack->base : lone_value(m, stack->object, stack->property, stack->lone);
 }
 
 /* A chain of chasers may be of any length, so each stack is a frame of the walk along it, and a
  * target's value is always known before a layer asks for it. Chains never close. */
-seq_cell seq_stack_value(seq_motion *m, uint32_t root)
+static void stack_find_value(seq_motion *m, uint32_t root)
 {
-    if (m->stacks.at[root].epoch == m->epoch)
-        return m->stacks.at[root].value;
     stack_enter(m, root, 0);
     for (uint32_t index = root; index;) {
         seq_stack *stack = &m->stacks.at[index];
         if (!stack->cursor) {
             stack->epoch = m->epoch;
-            index = stack->caller;
+            index = stack->link;
             continue;
         }
         const seq_layer *layer = &m->layers.at[stack->cursor];
-        uint32_t first = layer->shape ? unknown_position(m, m->bends.at[layer->shape].target) : 0;
+        uint32_t first = unknown_target(m, layer);
         if (first) {
             stack_enter(m, first, index);
             index = first;
@@ -112,55 +117,31 @@ seq_cell seq_stack_value(seq_motion *m, uint32_t root)
         }
         stack->value = seq_layer_apply(m, layer, stack->value);
         stack->cursor = seq_ring_after(m->layers.at, stack->layers, stack->cursor, next);
-        m->work += layer->shape ? BENT_LAYER_WORK : 1;
+        m->work += layer->shape ? SHAPED_LAYER_WORK : 1;
     }
-    return m->stacks.at[root].value;
 }
 
 seq_cell seq_motion_compute(seq_motion *m, uint32_t object, uint32_t property)
 {
-    uint32_t mover = *seq_mover(m, object, property);
-    if (mover & SEQ_MOVER_STACK) {
-        const seq_stack *stack = &m->stacks.at[mover & ~SEQ_MOVER_STACK];
-        if (stack->layers)
-            return seq_stack_value(m, mover & ~SEQ_MOVER_STACK);
-        mover = stack->lone;
-    }
-    uint32_t clock = mover ? seq_action_clock(m, mover) : 0;
-    if (!mover || m->clocks.at[clock].evaluated == seq_reading(m, clock))
-        return *seq_cell_of(m, object, property);
-    seq_cell below;
-    seq_lane_complete(m, mover);
-    seq_layer layer = seq_lane_read(m, mover, &below);
-    return seq_layer_apply(m, &layer, below);
+    uint32_t stack = seq_stack_of(m, object, property);
+    if (!stack)
+        return lone_value(m, object, property, *seq_mover(m, object, property));
+    if (m->stacks.at[stack].epoch != m->epoch)
+        stack_find_value(m, stack);
+    return m->stacks.at[stack].value;
 }
 
 seq_cell seq_motion_read_steady(seq_motion *m, uint32_t object, uint32_t property)
 {
-    uint32_t index = seq_stack_of(m, object, property);
-    uint32_t lone = index ? m->stacks.at[index].lone : *seq_mover(m, object, property);
+    uint32_t index = seq_stack_of(m, object, property), lone = seq_lone_of(m, object, property);
     if (lone && m->actions.at[lone].yoyo)
         return seq_lane_landing(m, lone);
     if (!index || !m->stacks.at[index].layers)
-        return seq_motion_read(m, object, property);
+        return seq_motion_compute(m, object, property);
     seq_cell value = m->stacks.at[index].base;
     uint32_t first = m->stacks.at[index].layers;
     for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next), m->work++)
         if (!m->layers.at[l].wobbles)
             value = seq_layer_apply(m, &m->layers.at[l], value);
     return value;
-}
-
-bool seq_position_follows(seq_motion *m, uint32_t object, uint32_t leader)
-{
-    if (object == leader)
-        return true;
-    if (!seq_object_is_followed(m, leader))
-        return false;
-    m->epoch++;
-    uint32_t start = unknown_position(m, object), end = unknown_position(m, leader);
-    if (!start || !end)
-        return false;
-    seq_stack_value(m, start);
-    return m->stacks.at[end].epoch == m->epoch;
 }

@@ -30,14 +30,15 @@ static uint32_t action_age(const seq_motion *m, uint32_t action)
     return m->serial - m->actions.at[action].serial;
 }
 
-/* A Shell sort, because qsort may allocate. The oldest comes first. */
-static void sort_by_age(const seq_motion *m, uint32_t *actions, uint32_t count)
+/* A Shell sort, because qsort may allocate. */
+void seq_actions_sort(const seq_motion *m, uint32_t *actions, uint32_t count, bool oldest_first)
 {
+    uint32_t flip = oldest_first ? UINT32_MAX : 0;
     for (uint32_t gap = count; gap > 1;) {
         gap = gap < 5 ? 1 : (uint32_t)((gap * UINT64_C(5) - 1) / 11);
         for (uint32_t i = gap; i < count; i++) {
-            uint32_t action = actions[i], at = i;
-            for (; at >= gap && action_age(m, actions[at - gap]) < action_age(m, action); at -= gap)
+            uint32_t action = actions[i], key = action_age(m, action) ^ flip, at = i;
+            for (; at >= gap && (action_age(m, actions[at - gap]) ^ flip) > key; at -= gap)
                 actions[at] = actions[at - gap];
             actions[at] = action;
         }
@@ -53,7 +54,7 @@ bool seq_object_actions(seq_motion *m, uint32_t object, const uint32_t **actions
                     : note_action(m, *seq_mover(m, object, property))))
             return false;
     }
-    sort_by_age(m, m->listed_actions.at, m->listed_actions.count);
+    seq_actions_sort(m, m->listed_actions.at, m->listed_actions.count, true);
     *actions = m->listed_actions.at;
     *count = m->listed_actions.count;
     return true;
@@ -81,6 +82,8 @@ seq_time seq_action_rough_due(const seq_motion *m, uint32_t action)
     seq_cell below;
     seq_layer layer = record->stage == SEQ_STAGE_LANE ? seq_lane_read(m, action, &below)
                                                       : m->layers.at[record->index];
+    if (layer.shape && m->shapes.at[layer.shape].kind == SEQ_SHAPE_PURSUIT)
+        return m->shapes.at[layer.shape].pursuit.due;
     return seq_time_add(layer.start, record->yoyo ? 2 * layer.duration : layer.duration);
 }
 
@@ -103,11 +106,14 @@ seq_action_view seq_action_describe(const seq_motion *m, uint32_t action)
     seq_cell below;
     seq_layer layer = record->stage == SEQ_STAGE_LANE ? seq_lane_read(m, action, &below)
                                                       : m->layers.at[record->index];
+    bool pursues = layer.shape && m->shapes.at[layer.shape].kind == SEQ_SHAPE_PURSUIT;
     return (seq_action_view){.object = record->object,
                              .property = record->property,
                              .clock = layer.clock,
                              .curve = seq_curve_find(m, layer.easing),
-                             .start = layer.start,
+                             .start =
+                                 pursues ? m->shapes.at[layer.shape].pursuit.began : layer.start,
+                             .span = pursues || layer.duration == SEQ_NEVER ? SEQ_NEVER : 0,
                              .yoyo = record->yoyo,
                              .was_replaced = record->lost};
 }

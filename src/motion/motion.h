@@ -48,13 +48,21 @@ SEQ_INLINE void seq_motion_begin_instant(seq_motion *m)
     m->epoch++;
 }
 
-/* Moves the time on toward `to`, and begins an instant if it has moved. */
-SEQ_INLINE void seq_motion_advance(seq_motion *m, seq_time to)
+/* Runs the ticks up to `to`, and gives the time that they let it reach. */
+seq_time seq_ticks_run(seq_motion *m, seq_time to);
+
+/* Moves the time on toward `to`, and begins an instant if it has moved. It gives false, and may
+ * stop short, when there are retimed actions. */
+SEQ_INLINE bool seq_motion_advance(seq_motion *m, seq_time to)
 {
+    bool is_simple = (m->next_tick > to) & !m->retimed.count;
+    if (SEQ_UNLIKELY(!is_simple))
+        to = m->retimed.count ? m->now : seq_ticks_run(m, to);
     if (to > m->now) {
         m->now = to;
         seq_motion_begin_instant(m);
     }
+    return is_simple || !m->retimed.count;
 }
 
 /* Makes a clock that reads 0 now and keeps pace with the time. The first is number 0. */
@@ -63,8 +71,9 @@ bool seq_clock_add(seq_motion *m, uint32_t *clock);
 void seq_clock_free(seq_motion *m, uint32_t clock);
 /* Keeps the reading. A pace of 0 stops the clock. */
 void seq_clock_set_pace(seq_motion *m, uint32_t clock, double pace);
-/* Sets the clock forward to `reading`, and keeps its pace. */
-void seq_clock_leap(seq_motion *m, uint32_t clock, seq_time reading);
+/* Sets the clock forward toward `reading`, and keeps its pace. Gives the reading that it reached,
+ * which is short when an action must be retimed. */
+seq_time seq_clock_leap(seq_motion *m, uint32_t clock, seq_time reading);
 
 SEQ_INLINE seq_time seq_reading(const seq_motion *m, uint32_t clock)
 {
@@ -201,6 +210,9 @@ SEQ_INLINE seq_cell seq_motion_read(seq_motion *m, uint32_t object, uint32_t pro
 
 /* The value that it would have without its wobbles. */
 seq_cell seq_motion_read_steady(seq_motion *m, uint32_t object, uint32_t property);
+/* The goal of a `from` that has none. For each part, that is the goal of the latest `to` that is
+ * moving it or waiting to, wobbles aside, or else its value without wobbles. */
+seq_cell seq_motion_present_goal(seq_motion *m, uint32_t object, uint32_t property);
 /* Turns a value as it is written into one as it is stored: clamps it, or makes a quaternion. */
 seq_cell seq_motion_absolute(const seq_motion *m, uint32_t property, seq_cell value);
 /* Takes over those parts. The value is absolute. */
@@ -254,7 +266,8 @@ seq_time seq_action_rough_due(const seq_motion *m, uint32_t action);
 /* Frees the shape of an order that no action will own. */
 void seq_order_discard(seq_motion *m, const seq_order *order);
 
-/* How long a measured order runs, both ways of a yoyo included. */
+/* How long a measured order runs, both ways of a yoyo included. A `lag` gives SEQ_NEVER, and a
+ * pursuit a first guess. */
 SEQ_INLINE seq_time seq_order_span(const seq_order *order)
 {
     return order->yoyo ? 2 * order->duration : order->duration;
@@ -310,7 +323,8 @@ typedef struct seq_action_view {
     uint32_t object, property, clock;
     uint32_t curve; /* The number of its easing. */
     seq_time start; /* On its clock, if it has begun. */
-    seq_time span;  /* If it is delayed: how long it will run, or SEQ_NEVER if that is unknown. */
+    seq_time
+        span; /* SEQ_NEVER if its end is unknown; otherwise, if delayed, how long it will run. */
     bool yoyo, is_delayed, was_replaced;
 } seq_action_view;
 
@@ -318,13 +332,35 @@ seq_action_view seq_action_describe(const seq_motion *m, uint32_t action);
 /* Describes an order as if its action were delayed. */
 seq_action_view seq_order_describe(const seq_motion *m, const seq_order *order);
 
-/* ---- bends.c ---- */
+/* ---- Shapes ---- */
 
-/* Gives 0 if there is no memory. */
-uint32_t seq_bend_create(seq_motion *m, const seq_bend *bend);
-/* Where the caller is to put the via points. */
-seq_cell *seq_bend_points(const seq_motion *m, uint32_t bend);
-void seq_bend_free(seq_motion *m, uint32_t bend_index);
+/* Gives a shape to an order that has none, and whose other fields are filled in. */
+bool seq_order_shape(seq_motion *m, seq_order *order, const seq_shape_spec *spec);
+/* Where the caller is to put the points of a path. */
+seq_cell *seq_order_points(const seq_motion *m, const seq_order *order);
+
+/* What an action's timer is to be set for. */
+typedef struct seq_wait_for {
+    seq_time left;      /* If it is 0, the action lands now. */
+    bool is_background; /* The timer must call for no leap. */
+} seq_wait_for;
+
+/* Ask this once for each retimed action. */
+seq_wait_for seq_action_wait(seq_motion *m, uint32_t action);
+/* Puts an action that has ticks, or had them, on the list of the retimed. */
+void seq_action_retime(seq_motion *m, uint32_t action);
+/* Ask this when a running action's timer fires. If it has time left, it is retimed. */
+bool seq_action_outlasts_timer(seq_motion *m, uint32_t action);
+
+/* An action is retimed when its end has moved: a pursuit is about to catch its target, or a `lag`
+ * has lost its target or its last part. Take them all before the time moves on. */
+SEQ_INLINE bool seq_motion_has_retimed(const seq_motion *m)
+{
+    return m->retimed.count;
+}
+
+/* Gives the one that was reached first, or 0. */
+uint32_t seq_motion_take_retimed(seq_motion *m);
 
 /* ---- Curves, which are numbered as seq_ease and then on from SEQ_EASE_COUNT ---- */
 

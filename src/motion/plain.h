@@ -57,7 +57,6 @@ SEQ_INLINE uint32_t seq_action_begin_plain(seq_motion *m, uint32_t object, uint3
     *mover = action;
     m->clocks.at[clock].evaluated = -1;
     m->evaluated_epoch = 0;
-    m->epoch++;
     seq_lane_set_timing(lane, reading, duration, table);
     *seq_lane_word(lane, SEQ_ROW_CELL) = cell;
     *seq_lane_word(lane, SEQ_ROW_OWNER) = action | parts << SEQ_OWNER_PARTS_SHIFT;
@@ -99,7 +98,6 @@ SEQ_INLINE bool seq_action_land_plain(seq_motion *m, uint32_t action)
     seq_lane_give(group, record->index, lane);
     record->stage = SEQ_STAGE_FREE;
     seq_slab_give(m->actions, action);
-    m->epoch++;
     seq_touch(m, object);
     return true;
 }

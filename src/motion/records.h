@@ -12,6 +12,7 @@
 #include "base/store.h"
 #include "motion/clock.h"
 #include "motion/kernel/kernel.h"
+#include "motion/shape.h"
 
 enum {
     SEQ_MAX_INDEX = (1 << 24) - 1, /* The highest number of an action, lane, layer or clock. */
@@ -76,12 +77,32 @@ typedef struct seq_lane_group {
     SEQ_ARRAY(seq_row) rows;
     uint32_t lanes; /* How many are in use, holes included. */
     uint32_t hole;  /* The latest hole, plus 1. */
-    uint32_t clock; /* It means nothing in a shared group. */
-    uint8_t row_count, blend, job;
-    bool is_listed; /* It is in busy_groups. */
+    uint32_t clock; /* That of all its lanes, if they have the same. */
+    uint8_t row_count, blend;
+    unsigned job : 4, is_listed : 1; /* Whether it is in busy_groups. */
+    unsigned formula : 4, pass : 4;  /* Only for the lanes of layer stacks; see plans.c. */
 } seq_lane_group;
 
 enum { SEQ_GROUP_SET = 2 * SEQ_BLEND_COUNT };
+
+/* A layer stack has at most this many lanes, and the kernel makes a pass for each level. */
+enum {
+    SEQ_STACK_LANES = 4,
+    SEQ_PASS_HOMING = SEQ_STACK_LANES,
+    SEQ_PASS_FACING = 2 * SEQ_STACK_LANES,
+    SEQ_PASS_COUNT = 3 * SEQ_STACK_LANES
+};
+
+/* The shapes of one kind that tick at the same readings of one clock; see ticks.c. */
+typedef struct seq_ticker {
+    seq_time period, phase; /* They tick at each reading that leaves `phase` over. */
+    seq_time next_reading, when;
+    seq_shape_kind kind;
+    uint32_t clock, members;
+    uint32_t awake;      /* A ring of the members that are not asleep. */
+    uint32_t heap_index; /* Plus 1, or 0 while all members sleep. */
+    uint32_t prev, next; /* Among those of its clock. */
+} seq_ticker;
 
 /* ---- Actions ---- */
 
@@ -118,7 +139,8 @@ typedef struct seq_action {
     };
     uint16_t property, group;
     unsigned index : 24, stage : 3, yoyo : 1, lost : 1;
-    unsigned is_queued : 1; /* It is a slerp whose lane is yet to be set up. */
+    unsigned is_queued : 1;  /* It is a slerp whose lane is yet to be set up. */
+    unsigned is_retimed : 1; /* It is on the list of those whose timers must be set anew. */
 } seq_action;
 
 _Static_assert(sizeof(seq_action) == 28, "an action takes 28 bytes");
@@ -138,35 +160,6 @@ typedef struct seq_waiting {
     uint32_t first, next;
 } seq_waiting;
 
-typedef enum seq_bend_kind {
-    SEQ_BEND_PLAIN, /* only an arc, or homing */
-    SEQ_BEND_VIA,
-    SEQ_BEND_AROUND,
-    SEQ_BEND_SHAKE,
-    SEQ_BEND_PUNCH,
-    SEQ_BEND_FACE,
-    SEQ_BEND_FACE_FLAT,
-    SEQ_BEND_ANGLES /* from the Euler degrees in `point` to those in `arc` */
-} seq_bend_kind;
-
-/* What takes an action off the straight line. */
-typedef struct seq_bend {
-    seq_cell arc;
-    seq_cell point; /* the pivot, what is faced, or where a lost target last was */
-    seq_cell start; /* the value when it began; for facing, the position */
-    double swings;  /* of a shake or punch, in all */
-    uint64_t seed;
-    seq_bend_kind kind;
-    bool follows;    /* it aims at `target`, or at `point` once that is 0 */
-    uint32_t target; /* an object */
-    uint32_t self;   /* the object that it moves */
-    uint32_t given;  /* the parts that the goal has; an arc may add others */
-    uint32_t path, via_count, segments;
-    uint32_t sample;     /* where the path was last read */
-    float length;        /* of the path; its table has it too, but a cache miss away */
-    uint32_t prev, next; /* among those with the same target */
-} seq_bend;
-
 /* One action's effect on the value beneath it. */
 typedef struct seq_layer {
     seq_cell goal; /* A finished layer's is neutral in the parts that it lacks. */
@@ -185,6 +178,7 @@ typedef struct seq_layer {
 /* A layer stack. It has either layers or one action in a lane, or neither. */
 typedef struct seq_stack {
     seq_cell base; /* It means nothing while there are no layers. */
+    /* The instant in which the action in the lane woke from a delay, if it stacks on others. */
     uint64_t lone_began;
     uint32_t object, property;
     uint32_t layers, spent; /* Two rings of layers, the first from the bottom up. */
@@ -192,10 +186,16 @@ typedef struct seq_stack {
 
     /* The rest is derived. */
     seq_cell value;
-    uint64_t epoch;          /* The one in which `value` was found, or 0. */
-    uint32_t prev, next;     /* Among the stacks that have layers. */
-    uint32_t caller, cursor; /* The stack is a frame of the walk that finds its value. */
-    bool is_listed;
+    uint64_t epoch;                     /* The one in which `value` was found, or 0. */
+    uint32_t followers, follower_count; /* A ring of the shapes whose target this position is. */
+    uint32_t watchers;                  /* How many layers of the object's rotation read it. */
+    uint32_t prev, next;                /* Among the listed stacks. */
+    uint32_t link, cursor;              /* Where a walk among stacks goes on, and its layer here. */
+    uint32_t lanes[SEQ_STACK_LANES];    /* Those of its plan, from the bottom up. */
+    uint16_t groups[SEQ_STACK_LANES];
+    uint8_t lane_count;
+    bool is_listed, is_reached;
+    bool has_sleepers; /* Some follower or watcher may be asleep. */
 } seq_stack;
 
 /* ---- The whole ---- */
@@ -221,7 +221,8 @@ typedef struct seq_motion {
     SEQ_SLAB(seq_waiting) waitings;
     SEQ_SLAB(seq_stack) stacks;
     SEQ_SLAB(seq_layer) layers;
-    SEQ_SLAB(seq_bend) bends;
+    SEQ_SLAB(seq_shape_record) shapes;
+    SEQ_SLAB(seq_ticker) tickers;
     SEQ_SLAB(seq_custom_curve) curves;
     seq_store store;
 
@@ -230,15 +231,22 @@ typedef struct seq_motion {
     uint64_t evaluated_epoch; /* The one in which all cells were right, or 0. */
     uint64_t work;            /* How many layers were walked since the user last took this. */
     uint32_t object_capacity, row_words, step;
-    uint32_t free_columns; /* How many there are. */
-    uint32_t free_clock;   /* Plus 1. */
-    uint32_t layered;      /* A ring of the stacks that have layers. */
+    uint32_t free_columns;  /* How many there are. */
+    uint32_t free_clock;    /* Plus 1. */
+    uint32_t listed_stacks; /* A ring of the stacks that have layers, and no plan. */
+    seq_time next_tick;
+    seq_time leap_start, leap_end;
+    uint32_t leaping_clock;   /* Plus 1, and only while it leaps between those readings. */
+    uint32_t retimed_sorted;  /* How long `retimed` was when it was last in order. */
+    bool a_clock_has_stopped; /* Since the last evaluation. */
     bool all_touched, all_were_touched;
     seq_indexes touched, was_touched; /* Objects that changed, other than by a lane, by step. */
-    seq_indexes busy_clocks, busy_groups, listed_actions;
-    SEQ_ARRAY(float) entries; /* Once a curve is baked: the built-in tables, then the others. */
+    seq_indexes busy_clocks, busy_groups, listed_actions, retimed;
+    seq_indexes stacked_groups; /* In the order of their passes. */
+    seq_indexes due_tickers;    /* A heap by `when`. */
+    SEQ_ARRAY(float) entries;   /* Once a curve is baked: the built-in tables, then the others. */
     SEQ_ARRAY(seq_table_gap) gaps;
-    seq_map followers, curve_index;
+    seq_map ticker_index, curve_index;
     seq_slerp_queue slerps;
 } seq_motion;
 

@@ -50,18 +50,6 @@ SEQ_INLINE seq_sin_cos half_angle(double degrees)
     return degrees == 0 ? (seq_sin_cos){0, 1} : seq_sin_cos_degrees(degrees / 2);
 }
 
-/* Half the angle of the direction (along, up), which has that length. Of two equal forms it takes
- * the one that loses no bits. */
-SEQ_INLINE seq_sin_cos half_direction(double along, double up, double length)
-{
-    if (length == 0)
-        return (seq_sin_cos){0, 1};
-    double far = length + fabs(along), scale = 1 / sqrt(2 * length * far);
-    if (along >= 0)
-        return (seq_sin_cos){up * scale, far * scale};
-    return (seq_sin_cos){(up < 0 ? -far : far) * scale, fabs(up) * scale};
-}
-
 /* qy * qx * qz */
 SEQ_INLINE quat quat_turns(seq_sin_cos x, seq_sin_cos y, seq_sin_cos z)
 {
@@ -103,6 +91,13 @@ seq_cell seq_rotation_times(seq_cell q, seq_cell then)
     return quat_cell(quat_unit(quat_times(quat_of(q), quat_of(then))));
 }
 
+seq_cell seq_rotation_between(seq_cell from, seq_cell to)
+{
+    quat back = quat_scaled(quat_of(from), -1);
+    back.w = -back.w;
+    return quat_cell(quat_times(back, quat_of(to)));
+}
+
 seq_cell seq_rotation_turn(seq_cell q, seq_cell degrees)
 {
     quat turn = quat_euler(degrees);
@@ -127,18 +122,6 @@ SEQ_INLINE quat arc_end(quat start, seq_cell to)
     return quat_scaled(quat_of(to), quat_dot(start, quat_of(to)) < -SEQ_HALF_TURN_SLACK ? -1 : 1);
 }
 
-SEQ_INLINE seq_arc arc_between(quat a, quat b)
-{
-    /* The square of a's length is so near 1 that 2 minus it is its reciprocal. */
-    double along = quat_dot(a, b) * (2 - quat_dot(a, a));
-    quat across = {b.x - a.x * along, b.y - a.y * along, b.z - a.z * along, b.w - a.w * along};
-    double length = sqrt(quat_dot(across, across));
-    if (length < 1e-9)
-        return (seq_arc){.from = quat_cell(a)};
-    return (seq_arc){quat_cell(a), quat_cell(quat_scaled(across, 1 / length)),
-                     (float)(seq_atan2_degrees(length, along) / 90)};
-}
-
 double seq_rotation_degrees_between(seq_cell from, seq_cell to)
 {
     quat a = quat_unit(arc_start(from)), b = quat_unit(arc_end(a, to));
@@ -146,23 +129,4 @@ double seq_rotation_degrees_between(seq_cell from, seq_cell to)
     quat together = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
     return tidy_angle(
         4 * seq_atan2_degrees(sqrt(quat_dot(apart, apart)), sqrt(quat_dot(together, together))));
-}
-
-seq_arc seq_rotation_arc_near(seq_cell from, seq_cell to, seq_cell guide)
-{
-    quat start = arc_start(from);
-    return arc_between(start, arc_end(arc_end(start, guide), to));
-}
-
-bool seq_rotation_facing(seq_cell direction, bool flat, seq_cell *q)
-{
-    double x = direction.parts[0], y = direction.parts[1], z = flat ? 0 : direction.parts[2];
-    if (x == 0 && y == 0 && z == 0)
-        return false;
-    double level = sqrt(x * x + z * z), length = sqrt(x * x + y * y + z * z);
-    seq_sin_cos none = {0, 1};
-    *q = quat_cell(
-        flat ? quat_turns(none, none, half_direction(x, y, length))
-             : quat_turns(half_direction(level, -y, length), half_direction(z, x, level), none));
-    return true;
 }

@@ -14,10 +14,7 @@ seq_cell seq_rotation_turn(seq_cell q, seq_cell degrees);
 /* Turns a point about the origin. */
 seq_cell seq_rotation_apply(seq_cell degrees, seq_cell point);
 double seq_rotation_degrees_between(seq_cell from, seq_cell to);
-/* The way to `to` that lies nearest to the way to `guide`, so that it changes smoothly with `to`.
- */
-seq_arc seq_rotation_arc_near(seq_cell from, seq_cell to, seq_cell guide);
-/* Points +z along `direction` with +y up or, if flat, +x along it. False if it has no length. */
-bool seq_rotation_facing(seq_cell direction, bool flat, seq_cell *q);
+/* The turn about its own axes that takes one rotation to another. */
+seq_cell seq_rotation_between(seq_cell from, seq_cell to);
 
 #endif

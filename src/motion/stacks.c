@@ -4,7 +4,9 @@
 
 bool seq_stacks_reserve(seq_motion *m)
 {
-    return m->layers.live < SEQ_MAX_INDEX - 2 && seq_slab_reserve(&m->memory, m->stacks, 1U) &&
+    /* A facing needs a second stack, for its object's position. */
+    return m->stacks.live < SEQ_MAX_INDEX - 2 && m->layers.live < SEQ_MAX_INDEX - 2 &&
+           seq_slab_reserve(&m->memory, m->stacks, 2U) &&
            seq_slab_reserve(&m->memory, m->layers, 3U);
 }
 
@@ -19,22 +21,25 @@ uint32_t seq_stack_find(seq_motion *m, uint32_t object, uint32_t property)
     return index;
 }
 
-static void stack_forget(seq_motion *m, uint32_t mover)
+void seq_stack_list(seq_motion *m, uint32_t stack_index, bool listed)
 {
-    if (mover & SEQ_MOVER_STACK)
-        m->stacks.at[mover & ~SEQ_MOVER_STACK].epoch = 0;
+    if (listed && !m->stacks.at[stack_index].is_listed)
+        seq_ring_add(m->stacks.at, m->listed_stacks, stack_index, prev, next);
+    else if (!listed && m->stacks.at[stack_index].is_listed)
+        seq_ring_remove(m->stacks.at, m->listed_stacks, stack_index, prev, next);
+    m->stacks.at[stack_index].is_listed = listed;
 }
 
-/* Keeping what is known of other objects lets a chain of chasers begin and end in linear time. */
-void seq_stack_changed(seq_motion *m, const seq_stack *stack)
+seq_layer seq_lone_layer(seq_motion *m, uint32_t action, seq_cell *below)
 {
-    m->evaluated_epoch = 0;
-    stack_forget(m, *seq_mover(m, stack->object, stack->property));
-    if (stack->property != SEQ_POSITION)
-        return;
-    /* Its own facing depends on it too. */
-    stack_forget(m, *seq_mover(m, stack->object, SEQ_ROTATION));
-    m->epoch += seq_object_is_followed(m, stack->object);
+    uint32_t stack = seq_stack_of(m, m->actions.at[action].object, m->actions.at[action].property);
+    seq_lane_complete(m, action);
+    seq_layer layer = seq_lane_read(m, action, below);
+    if (seq_action_was_reached_now(m, action))
+        layer.began = m->instant;
+    else if (stack)
+        layer.began = m->stacks.at[stack].lone_began;
+    return layer;
 }
 
 uint32_t seq_stack_add(seq_motion *m, uint32_t stack_index, const seq_layer *layer)
@@ -56,10 +61,9 @@ uint32_t seq_stack_open(seq_motion *m, uint32_t object, uint32_t property)
 {
     uint32_t index = seq_stack_find(m, object, property);
     seq_stack *stack = &m->stacks.at[index];
+    seq_stack_unplan(m, index);
     if (stack->lone) {
-        seq_lane_complete(m, stack->lone);
-        seq_layer layer = seq_lane_read(m, stack->lone, &stack->base);
-        layer.began = seq_action_was_reached_now(m, stack->lone) ? m->instant : stack->lone_began;
+        seq_layer layer = seq_lone_layer(m, stack->lone, &stack->base);
         seq_lane_remove(m, &m->actions.at[stack->lone]);
         stack->lone = 0;
         seq_stack_add(m, index, &layer);
@@ -74,8 +78,9 @@ uint32_t seq_stack_open(seq_motion *m, uint32_t object, uint32_t property)
 /* A layer whose action goes on is kept, to show what that was doing. */
 static void stack_unlink(seq_motion *m, seq_stack *stack, uint32_t l, bool keep)
 {
+    /* The shape may follow this very stack, which the layer still keeps. */
+    seq_shape_free(m, m->layers.at[l].shape);
     seq_ring_remove(m->layers.at, stack->layers, l, prev, next);
-    seq_bend_free(m, m->layers.at[l].shape);
     m->layers.at[l].shape = 0;
     if (keep)
         seq_ring_add(m->layers.at, stack->spent, l, prev, next);
@@ -93,13 +98,6 @@ static void stack_merge_down(seq_motion *m, seq_stack *stack, uint32_t l)
     lower->goal = seq_layer_apply(m, upper, lower->goal);
     lower->parts |= upper->parts;
     stack_unlink(m, stack, l, false);
-    seq_stack_changed(m, stack);
-}
-
-static bool layer_is_spared(const seq_motion *m, const seq_layer *layer, bool ends_wobbles)
-{
-    return (layer->wobbles && !ends_wobbles) ||
-           (layer->action && seq_layer_stacks(layer) && layer->began == m->instant);
 }
 
 /* The value on which a finished layer's effect is kept. A spin's is then a quaternion. */
@@ -116,6 +114,10 @@ static void layer_lose(seq_motion *m, seq_stack *stack, uint32_t l, uint32_t par
         m->actions.at[layer->action].lost = 1;
         if (!layer->parts)
             m->actions.at[layer->action].stage = SEQ_STAGE_SPENT;
+        /* A `lag` ends with its last part, and a pursuit with its present move. */
+        if (!layer->parts && layer->shape && m->shapes.at[layer->shape].ticker &&
+            m->shapes.at[layer->shape].kind != SEQ_SHAPE_FACE)
+            seq_action_retime(m, layer->action);
     } else if (layer->parts) {
         layer->goal = seq_cell_pick(parts, neutral_cell(layer->blend), layer->goal);
     }
@@ -146,7 +148,7 @@ void seq_stack_take_over(seq_motion *m, uint32_t stack_index, seq_takeover takeo
         const seq_layer *layer = &m->layers.at[l];
         above = seq_ring_after(m->layers.at, stack->layers, l, next);
         m->work++;
-        if (!(layer->parts & parts) || layer_is_spared(m, layer, takeover.ends_wobbles))
+        if (!(layer->parts & parts) || seq_layer_is_spared(m, layer, takeover.ends_wobbles))
             continue;
         if (!value)
             present = seq_layer_leave(m, layer, present, false);
@@ -159,7 +161,7 @@ void seq_stack_take_over(seq_motion *m, uint32_t stack_index, seq_takeover takeo
     stack->base = seq_blend_land(m->columns.at[stack->property].to, parts, stack->base, present);
     if (stack->waiting)
         waiting_note(&m->waitings.at[stack->waiting], takeover);
-    seq_stack_changed(m, stack);
+    seq_stack_changed(m, stack_index);
 }
 
 void seq_stack_end_layer(seq_motion *m, uint32_t stack_index, uint32_t layer_index, bool lands)
@@ -168,30 +170,26 @@ void seq_stack_end_layer(seq_motion *m, uint32_t stack_index, uint32_t layer_ind
     seq_stack *stack = &m->stacks.at[stack_index];
     seq_layer *layer = &m->layers.at[l];
     uint32_t above = seq_ring_after(m->layers.at, stack->layers, l, next);
-    bool traceless = layer->wobbles;
-    /* A chaser leaves just the value it had, so those that follow it need not be found anew. */
-    bool same_value = !traceless && !seq_layer_stacks(layer) && layer->shape &&
-                      layer->blend == SEQ_BLEND_TO && m->bends.at[layer->shape].follows;
-    if (traceless) {
+    seq_stack_unplan(m, stack_index);
+    if (layer->wobbles) {
         stack_unlink(m, stack, l, false);
     } else if (!seq_layer_stacks(layer) || l == stack->layers) {
         stack->base = seq_layer_leave(m, layer, stack->base, lands);
         stack_unlink(m, stack, l, false);
     } else {
         layer->goal = seq_layer_leave(m, layer, neutral_cell(layer->blend), lands);
-        seq_bend_free(m, layer->shape);
+        seq_shape_free(m, layer->shape);
         layer->action = layer->shape = 0;
         stack_merge_down(m, stack, l);
     }
     stack_merge_down(m, stack, above);
-    if (!same_value)
-        seq_stack_changed(m, stack);
+    seq_stack_changed(m, stack_index);
 }
 
 void seq_stack_release(seq_motion *m, uint32_t stack_index)
 {
     const seq_stack *stack = &m->stacks.at[stack_index];
-    if (stack->layers || stack->spent || stack->waiting ||
+    if (stack->layers || stack->spent || stack->waiting || stack->followers || stack->watchers ||
         (stack->lone && stack->lone_began == m->instant))
         return;
     *seq_mover(m, stack->object, stack->property) = stack->lone;
@@ -214,10 +212,6 @@ void seq_stack_settle(seq_motion *m, uint32_t stack_index)
     }
     if (!stack->layers && !stack->lone)
         *seq_cell_of(m, stack->object, stack->property) = stack->base;
-    if (stack->layers && !stack->is_listed)
-        seq_ring_add(m->stacks.at, m->layered, stack_index, prev, next);
-    else if (!stack->layers && stack->is_listed)
-        seq_ring_remove(m->stacks.at, m->layered, stack_index, prev, next);
-    stack->is_listed = stack->layers != 0;
+    seq_stack_list(m, stack_index, stack->layers != 0);
     seq_stack_release(m, stack_index);
 }

@@ -62,6 +62,10 @@ static const char *check_layers(const seq_motion *m, const seq_stack *stack, uin
             continue;
         CHECK(check_action(m, layer->action, stack, stage, census));
         REQUIRE(m->actions.at[layer->action].index == l, "a layer belongs to another action");
+        const seq_shape_record *shape = layer->shape ? &m->shapes.at[layer->shape] : NULL;
+        REQUIRE(!shape || shape->layer == l, "a shape belongs to another layer");
+        REQUIRE(!shape || !shape->ticker || m->tickers.at[shape->ticker].clock == layer->clock,
+                "a shape ticks on another clock than its layer's");
     }
     return NULL;
 }
@@ -80,6 +84,35 @@ static const char *check_waiting(const seq_motion *m, const seq_stack *stack, mo
     return NULL;
 }
 
+static const char *check_plan(const seq_motion *m, uint32_t index, motion_census *census)
+{
+    const seq_stack *stack = &m->stacks.at[index];
+    bool writes_cell = stack->layers && m->layers.at[stack->layers].shape &&
+                       m->shapes.at[m->layers.at[stack->layers].shape].writes_cell;
+    REQUIRE(stack->is_listed + (stack->lane_count != 0) + writes_cell == (stack->layers != 0),
+            "a stack's value is not written in exactly one way");
+    for (uint32_t level = 0; level < stack->lane_count; level++, census->lanes++) {
+        REQUIRE(stack->lanes[level] < m->groups.at[stack->groups[level]].lanes,
+                "a stack's lane is not in use");
+        uint32_t owner = *seq_lane_word(seq_stack_lane(m, stack, level), SEQ_ROW_OWNER);
+        REQUIRE((owner & (SEQ_LANE_HOLE | SEQ_MAX_INDEX)) == index,
+                "a lane belongs to another stack");
+    }
+    return NULL;
+}
+
+static const char *check_followers(const seq_motion *m, const seq_stack *stack)
+{
+    uint32_t count = 0, first = stack->followers;
+    for (uint32_t s = first; s; s = seq_ring_after(m->shapes.at, first, s, next)) {
+        REQUIRE(++count <= stack->follower_count, "a ring of followers does not close");
+        REQUIRE(m->shapes.at[s].target == stack->object, "a follower has another target");
+        REQUIRE(!m->shapes.at[s].is_asleep || stack->has_sleepers, "a sleeper would not be woken");
+    }
+    REQUIRE(count == stack->follower_count, "a stack miscounts its followers");
+    return NULL;
+}
+
 static const char *check_property(const seq_motion *m, uint32_t object, uint32_t property,
                                   motion_census *census)
 {
@@ -93,6 +126,8 @@ static const char *check_property(const seq_motion *m, uint32_t object, uint32_t
     REQUIRE(stack->object == object && stack->property == property,
             "a stack lies on another property than its own");
     REQUIRE(!stack->lone || !stack->layers, "a stack has both a lane and layers");
+    CHECK(check_plan(m, index, census));
+    CHECK(check_followers(m, stack));
     if (stack->lone)
         CHECK(check_lane(m, stack->lone, stack, census));
     if (stack->waiting)
@@ -112,7 +147,8 @@ static const char *check_groups(const seq_motion *m, uint32_t lanes)
             hole = *seq_lane_word(seq_lane_at(group, hole - 1), SEQ_ROW_OWNER) & ~SEQ_LANE_HOLE;
         }
         owned += group->lanes - holes;
-        users += seq_group_is_shared(g) ? group->lanes - holes : group->is_listed;
+        users += seq_group_is_shared(g) || group->job == SEQ_JOB_FORMULA ? group->lanes - holes
+                                                                         : group->is_listed;
     }
     for (uint32_t clock = 0; clock < m->clocks.count; clock++)
         users -= m->clocks.at[clock].users;

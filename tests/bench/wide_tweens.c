@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CHANNELS = 10000 };
 
@@ -13,6 +14,7 @@ typedef enum setting {
     SHUFFLED, /* started in no order */
     CHANNELS, /* spread over many */
     HOMING,   /* aimed at an object that moves */
+    AT_REST,  /* or at one that stands still */
     BOUND,    /* and each frame the host reads the results in one of three ways */
     CHANGED,
     MATRICES
@@ -65,21 +67,30 @@ static const tween_case cases[] = {
     CURVE("steps",    "steps", SEQ_STEPS, 12),
     CURVE("curve",    "curve", SEQ_CURVE, 0, 0.8, 1.1, 1),
     CURVE("spring",   "spring", SEQ_SPRING, 0.5),
-    {"via",           MOVE " via [(1, 2, 0), (3, -1, 2)]", "position",
+    {"via",           MOVE " via [(1, 2, 0), (3, -1, 2)]", "position", 8,
                       .shape = {.via = points, .via_count = COUNT_OF(points)}},
-    {"arc",           MOVE " arc 2", "position", .shape.arc = {0, 2, 0}},
-    {"around",        "translate self by p around (1, 2, 0)", "position", .reach = 360,
+    {"arc",           MOVE " arc 2", "position", 2, .shape.arc = {0, 2, 0}},
+    {"around",        "translate self by p around (1, 2, 0)", "position", 4, .reach = 360,
                       .tween.relative = true, .shape.around = points},
-    {"homing",        "translate self to other", "position", .setting = HOMING},
+    {"homing",        "translate self to other", "position", 3, .setting = HOMING},
     {"toward-point",  "rotate self toward p", "rotation", 4, .shape.toward = true},
-    {"toward-object", "rotate self toward other", "rotation", .setting = HOMING},
-    {"shake",         "translate self by p shake 25", "position", .tween.relative = true,
+    {"toward-object", "rotate self toward other", "rotation", 12, .setting = HOMING},
+    {"lag",           "translate self to other", "position", 12, .shape.lag = 0.5,
+                      .setting = HOMING},
+    {"lag-at-rest",   "translate self to other", "position", 0.1, .shape.lag = 0.5,
+                      .setting = AT_REST},
+    {"lag-toward",    "rotate self toward other", "rotation", 12, .shape.lag = 0.5,
+                      .setting = HOMING},
+    {"written-angle", "rotate self from 0 to p.z", "rotation", 4, 720,
+                      .tween = {.parts = SEQ_Z, .from = &(const seq_vec3){0}}},
+    {"shake",         "translate self by p shake 25", "position", 3, .tween.relative = true,
                       .shape.shake = 25},
-    {"punch",         "scale self by p punch 3", "scale", .tween.relative = true, .shape.punch = 3},
-    {"stacked",       "async " MOVE " over d; translate self by p", "position",
+    {"punch",         "scale self by p punch 3", "scale", 3, .tween.relative = true,
+                      .shape.punch = 3},
+    {"stacked",       "async " MOVE " over d; translate self by p", "position", 3,
                       .tween.relative = true, .setting = STACKED},
     {"shuffled",      MOVE, "position", .setting = SHUFFLED},
-    {"channels",      MOVE, "position", .setting = CHANNELS},
+    {"channels",      MOVE, "position", 4, .setting = CHANNELS},
     {"bound-fields",  MOVE, "position", 3.5, .setting = BOUND},
     {"bound-angle",   "rotate self by p.z", "rotation", 0, 720, .setting = BOUND,
                       .tween = {.relative = true, .parts = SEQ_Z}},
@@ -107,12 +118,15 @@ static void start_from_c(trial *run, seq_object self, seq_object other, seq_twee
     if (what->setting == STACKED)
         seq_translate(vm, self, (seq_tween){.to = drawn.to, .seconds = drawn.seconds});
     seq_shape shape = what->shape;
-    if (what->setting == HOMING)
+    if (what->setting == HOMING || what->setting == AT_REST)
         shape.target = other;
+    if (shape.lag != 0)
+        drawn = (seq_tween){0};
     bool shaped = shape.via || shape.arc.y != 0 || shape.around || shape.target.id ||
                   shape.toward || shape.shake != 0 || shape.punch != 0;
     drawn.shape = shaped ? &shape : NULL;
     drawn.relative = what->tween.relative;
+    drawn.from = what->tween.from;
     drawn.yoyo = what->tween.yoyo;
     /* A rotation is all one part, so there SEQ_Z stands for an amount about z alone. */
     if (what->tween.parts == SEQ_Z)
@@ -161,9 +175,12 @@ static trial begin_trial(const tween_case *what, size_t count, bool scripted)
                    "property glow = 0\nobject other { position = (5, 3, 4) }\n"
                    "channel lanes[%d]\n"
                    "sequence run(self: object, other: object, p: vec3, d: number, e: ease) {\n"
-                   "    %s over d ease %s\n}\n",
+                   "    %s %s %s\n}\n",
                    what->setting == CHANNELS ? MOST_CHANNELS : 1, what->words,
-                   what->curve_words ? what->curve_words : "e");
+                   what->shape.lag != 0 ? "lag" : "over d ease",
+                   what->shape.lag != 0 ? "0.5"
+                   : what->curve_words  ? what->curve_words
+                                        : "e");
     trial run = {what, stage_create(script, count), allocate(count, sizeof(sprite)), NULL, NAN};
     run.matrices = allocate(count + 1, sizeof *run.matrices);
     seq_vm *vm = run.scene.vm;
@@ -191,7 +208,7 @@ static trial begin_trial(const tween_case *what, size_t count, bool scripted)
                                                      .angle = &run.sprites[i].angle}));
         (scripted ? start_by_script : start_from_c)(&run, self, other, drawn);
     }
-    stage_step(&run.scene, 80);
+    stage_step(&run.scene, what->setting == AT_REST ? 8 : what->shape.lag != 0 ? 0.5 : 80);
     return run;
 }
 
@@ -208,11 +225,16 @@ static void run_frame(trial *run, double seconds)
         seq_matrices(scene->vm, run->matrices, scene->count + 1);
 }
 
-/* The laps together take 15 s of the VM's time, which no tween is short enough to end in. */
-static void time_lap(trial *run, int laps)
+static int lap_frames(size_t count)
 {
-    size_t frames = 3 + 200000 / run->scene.count;
-    double seconds = 15.0 / laps / (double)(frames + 1);
+    return 4 + (count < 1000 ? 200 : (int)(200000 / count));
+}
+
+/* Frames are sixtieths of a second, since followers tick by the clock. */
+static void time_lap(trial *run)
+{
+    size_t frames = (size_t)lap_frames(run->scene.count) - 1;
+    double seconds = 1.0 / 60;
     run_frame(run, seconds);
     double before = cpu_seconds();
     for (size_t frame = 0; frame < frames; frame++)
@@ -233,7 +255,9 @@ static double end_trial(trial *run)
     double sum = 0;
     for (size_t i = 0; i < run->scene.count; i++) {
         seq_vec4 value = column[seq_object_index(run->scene.objects[i])];
-        sum += fabsf(value.x - origin.x) + fabsf(value.y - origin.y) + fabsf(value.z - origin.z);
+        sum += fabsf(value.x - origin.x);
+        if (strcmp(run->what->property, "glow") != 0)
+            sum += fabsf(value.y - origin.y) + fabsf(value.z - origin.z);
         seq_object object = run->scene.objects[i];
         seq_mat4 matrix = seq_matrix(vm, object);
         if (run->what->setting == BOUND)
@@ -254,9 +278,10 @@ static void time_case(const tween_case *what, size_t count, int laps)
 {
     trial runs[] = {begin_trial(&cases[0], count, false), begin_trial(what, count, true),
                     begin_trial(what, count, false)};
-    for (int lap = 0; lap < laps; lap++)
+    /* The laps together take under 20 s, which no tween is short enough to end in. */
+    for (int lap = 0; lap < laps && (lap + 1) * lap_frames(count) < 20 * 60; lap++)
         for (size_t i = 0; i < COUNT_OF(runs); i++)
-            time_lap(&runs[i], laps);
+            time_lap(&runs[i]);
     end_trial(&runs[0]);
     double moved = end_trial(&runs[1]);
     require(moved > 0.01, "the objects did not move");

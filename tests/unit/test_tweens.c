@@ -467,7 +467,9 @@ START_TEST(an_arc_only_lifts_a_part_that_the_goal_lacks)
 
     hop.target.id = 0;
     seq_translate(vm, box, (seq_tween){.to = {0, 8, 0}, .parts = SEQ_Y, .seconds = 1});
-    seq_translate(vm, box, (seq_tween){.parts = SEQ_X, .seconds = 1, .yoyo = true, .shape = &hop});
+    seq_translate(
+        vm, box,
+        (seq_tween){.to = {0, 0, 4}, .parts = SEQ_XZ, .seconds = 1, .yoyo = true, .shape = &hop});
     seq_step(vm, 0.5);
     assert_at(box, 1.5F, 6, 4);
 }

@@ -224,4 +224,34 @@ seq_cell seq_blend_spin(seq_cell below, seq_cell degrees, float eased)
     return seq_cell_make(q[0], q[1], q[2], q[3]);
 }
 
+seq_cell seq_formula_apply(const seq_terms *terms, const seq_formula_input *input)
+{
+    wide_layers1 layers;
+    memcpy(layers.value, &input->below, sizeof layers.value);
+    memcpy(layers.goal, &terms->goal, sizeof layers.goal);
+    memcpy(layers.target, &input->target, sizeof layers.target);
+    memcpy(layers.self, &input->self, sizeof layers.self);
+    layers.eased = input->eased;
+    layers.progress = input->progress;
+    layers.owner = terms->parts << SEQ_OWNER_PARTS_SHIFT | terms->given << SEQ_OWNER_GIVEN_SHIFT;
+    layers.terms = terms->real;
+    layers.stride = 1;
+    wide_formula1(&layers, terms->formula, terms->blend);
+    return seq_cell_make(layers.value[0], layers.value[1], layers.value[2], layers.value[3]);
+}
+
+seq_cell seq_rotation_of_angles(seq_cell degrees)
+{
+    float q[4], angles[] = PARTS(degrees);
+    wide_rotation_of1(q, angles);
+    return seq_cell_make(q[0], q[1], q[2], q[3]);
+}
+
+seq_cell seq_aim(seq_axes axes, seq_cell target, seq_cell self, seq_cell origin, seq_cell guide)
+{
+    float angles[] = PARTS(guide), to[] = PARTS(target), at[] = PARTS(self), from[] = PARTS(origin);
+    wide_aim1(angles, axes, to, at, from);
+    return seq_cell_make(angles[0], angles[1], angles[2], 0);
+}
+
 #undef PARTS

@@ -5,6 +5,7 @@
 
 #include "motion/cell.h"
 #include "motion/ease.h"
+#include "motion/kernel/terms.h"
 
 /* What the kernel knows of one action is a lane. Eight lanes stand side by side in a block, which
  * is a run of rows, one for each field. */
@@ -35,7 +36,11 @@ typedef enum seq_row_name {
     SEQ_ROW_FROM
 } seq_row_name;
 
-enum { SEQ_OWNER_PARTS_SHIFT = 24 };
+/* A lane of a layer stack has other rows after its owner, which is the stack: its goal, its
+ * formula's terms, the stack's base if it is the lowest lane, and its clock. */
+enum { SEQ_ROW_GOAL = SEQ_ROW_FROM, SEQ_ROW_TERMS = SEQ_ROW_GOAL + 3 };
+
+enum { SEQ_OWNER_PARTS_SHIFT = 24, SEQ_OWNER_GIVEN_SHIFT = 27 };
 enum { SEQ_ROW_ACROSS = SEQ_ROW_FROM + 8, SEQ_ROW_ANGLE = SEQ_ROW_ACROSS + 4 };
 
 SEQ_INLINE uint32_t seq_goal_row(seq_blend blend)
@@ -66,12 +71,24 @@ typedef struct seq_transforms {
 /* The most rows that a batch of angles may have. */
 enum { SEQ_ANGLE_BLOCKS = 8 };
 
+/* The arguments of several calls of seq_aim. Each guide is in `angles`, and gets the result. */
+enum { SEQ_AIM_QUEUE = 32 };
+typedef struct seq_aim_queue {
+    seq_cell target[SEQ_AIM_QUEUE], self[SEQ_AIM_QUEUE], origin[SEQ_AIM_QUEUE];
+    seq_cell angles[SEQ_AIM_QUEUE];
+    uint32_t axes[SEQ_AIM_QUEUE], shapes[SEQ_AIM_QUEUE];
+    uint32_t count;
+} seq_aim_queue;
+
 typedef enum seq_kernel_job {
-    SEQ_JOB_MATRICES, /* Make the matrices of whole blocks of transforms. */
-    SEQ_JOB_ANGLES,   /* Replace each word of the rows, a rotation's cell, by its angle. */
-    SEQ_JOB_TABLES,   /* Evaluate plain lanes whose easings are tables. */
-    SEQ_JOB_STEPS,    /* Evaluate plain lanes whose easings are steps. */
-    SEQ_JOB_SLERPS    /* Set up the slerps of a queue. */
+    SEQ_JOB_AIMS,      /* Aim all that are in a queue. */
+    SEQ_JOB_ROTATIONS, /* Turn the angles in a queue of aims into quaternions. */
+    SEQ_JOB_MATRICES,  /* Make the matrices of whole blocks of transforms. */
+    SEQ_JOB_ANGLES,    /* Replace each word of the rows, a rotation's cell, by its angle. */
+    SEQ_JOB_TABLES,    /* Evaluate plain lanes whose easings are tables. */
+    SEQ_JOB_FORMULA,   /* Evaluate lanes of layer stacks. */
+    SEQ_JOB_STEPS,     /* Evaluate plain lanes whose easings are steps. */
+    SEQ_JOB_SLERPS     /* Set up the slerps of a queue. */
 } seq_kernel_job;
 
 typedef struct seq_batch {
@@ -86,6 +103,12 @@ typedef struct seq_batch {
     const float *entries;
     seq_cell *cells;
     seq_slerp_queue *slerps;
+    seq_aim_queue *aims;
+    /* For lanes of layer stacks. A path's lane calls `find_piece` when it may need another. */
+    seq_formula formula;
+    bool is_lowest;
+    void (*find_piece)(void *user, seq_row *block, uint32_t column, float eased);
+    void *user;
     const seq_transforms *transforms;
 } seq_batch;
 

@@ -7,4 +7,13 @@
 #include "motion/kernel/slerps.h"
 #include "motion/kernel/outputs.h"
 #include "motion/kernel/sweep.h"
+#include "motion/kernel/layer.h"
+#include "motion/kinds/arc_wide.h"
+#include "motion/kinds/orbit_wide.h"
+#include "motion/kinds/path_wide.h"
+#include "motion/kinds/spring_wide.h"
+#include "motion/kinds/turn_wide.h"
+#include "motion/kinds/wobble_wide.h"
+#include "motion/kernel/stacked.h"
+#include "motion/kernel/jobs.h"
 /* clang-format on */

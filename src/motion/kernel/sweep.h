@@ -129,14 +129,23 @@ WIDE void W(sweep_tables)(seq_batch batch, seq_blend blend)
 
 WIDE void W(sweep_steps)(seq_batch batch, seq_blend blend)
 {
-    for (const seq_row *block = batch.rows; batch.blocks--; block += batch.row_count) {
-        for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES) {
-            WORDS elapsed;
-            REALS progress = W(progress)(&batch, batch.readings != NULL, block, lane, &elapsed);
-            REALS taken = W(stair)(WORDS_OF(SEQ_ROW_TABLE), progress, elapsed,
-                                   WORDS_OF(SEQ_BLOCK_ROWS(blend)));
-            W(apply)(blend, block, lane, taken, true, batch.cells);
+    float taken[KERNEL_RUN][SEQ_BLOCK_LANES];
+    for (uint32_t first = 0; first < batch.blocks; first += KERNEL_RUN) {
+        uint32_t count = batch.blocks - first < KERNEL_RUN ? batch.blocks - first : KERNEL_RUN;
+        const seq_row *block = batch.rows + (size_t)first * batch.row_count;
+        for (uint32_t i = 0; i < count; i++, block += batch.row_count) {
+            for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES) {
+                WORDS elapsed;
+                REALS progress = W(progress)(&batch, batch.readings != NULL, block, lane, &elapsed);
+                REALS steps = W(stair)(WORDS_OF(SEQ_ROW_TABLE), progress, elapsed,
+                                       WORDS_OF(SEQ_BLOCK_ROWS(blend)));
+                memcpy(taken[i] + lane, &steps, sizeof steps);
+            }
         }
+        block = batch.rows + (size_t)first * batch.row_count;
+        for (uint32_t i = 0; i < count; i++, block += batch.row_count)
+            for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES)
+                W(apply)(blend, block, lane, W(reals_at)(taken[i] + lane), true, batch.cells);
     }
 }
 
@@ -146,35 +155,6 @@ WIDE void W(sweep)(const seq_batch *batch, seq_blend blend)
         W(sweep_steps)(*batch, blend);
     else
         W(sweep_tables)(*batch, blend);
-}
-
-/* Each case is a copy of the loops in which the blend is a constant. */
-TARGET static void W(kernel)(const seq_batch *batch)
-{
-    if (batch->job == SEQ_JOB_MATRICES) {
-        W(matrices)(*batch->transforms, batch->blocks);
-        return;
-    }
-    if (batch->job == SEQ_JOB_ANGLES) {
-        W(angles)(batch);
-        return;
-    }
-    if (batch->job == SEQ_JOB_SLERPS) {
-        W(set_up_slerps)(batch->slerps);
-        return;
-    }
-    /* clang-format off */
-    switch (batch->blend) {
-    case SEQ_BLEND_TO:          W(sweep)(batch, SEQ_BLEND_TO);          break;
-    case SEQ_BLEND_CLAMPED:     W(sweep)(batch, SEQ_BLEND_CLAMPED);     break;
-    case SEQ_BLEND_ADD:         W(sweep)(batch, SEQ_BLEND_ADD);         break;
-    case SEQ_BLEND_MULTIPLY:    W(sweep)(batch, SEQ_BLEND_MULTIPLY);    break;
-    case SEQ_BLEND_PRECISE_TO:  W(sweep)(batch, SEQ_BLEND_PRECISE_TO);  break;
-    case SEQ_BLEND_PRECISE_ADD: W(sweep)(batch, SEQ_BLEND_PRECISE_ADD); break;
-    case SEQ_BLEND_SLERP:       W(sweep)(batch, SEQ_BLEND_SLERP);       break;
-    default:                    W(sweep)(batch, SEQ_BLEND_SPIN);        break;
-    }
-    /* clang-format on */
 }
 
 #undef REALS_OF

@@ -92,7 +92,11 @@ WIDE WORDS W(less)(REALS a, REALS b)
 
 WIDE REALS W(pick)(WORDS mask, REALS set, REALS clear)
 {
+#if SEQ_LANES == 8
+    return __builtin_ia32_blendvps256(clear, set, W(from_bits)(mask));
+#else
     return W(from_bits)((mask & W(bits)(set)) | (~mask & W(bits)(clear)));
+#endif
 }
 
 #endif

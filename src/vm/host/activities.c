@@ -32,7 +32,7 @@ static void list_one_action(activity_list *list, uint32_t action)
         activity.duration = view.span;
     } else {
         activity.elapsed = reading - view.start;
-        activity.duration = activity.elapsed + left;
+        activity.duration = view.span == SEQ_NEVER ? SEQ_NEVER : activity.elapsed + left;
     }
     list_add(list, activity);
 }

@@ -1,7 +1,8 @@
-/* The host's tweens: the rules that the compiler checks for a script's, checked at run
- * time. */
+/* Makes the order for one of the host's tweens, by the rules that the compiler checks for a
+ * script's actions. */
 #include "vm/host/tweens.h"
 
+#include "program/clauses.h"
 #include "program/verify.h"
 #include "vm/host/lookup.h"
 #include "vm/world/orders.h"
@@ -17,97 +18,151 @@ static bool shape_arcs(const seq_shape *shape)
     return shape->arc.x != 0 || shape->arc.y != 0 || shape->arc.z != 0;
 }
 
-static bool shape_makes_sense(const seq_vm *vm, const seq_clauses *clauses, const seq_shape *shape)
+static bool shape_aims(const seq_shape *shape)
 {
-    const seq_column_info *column = &vm->motion.columns.at[clauses->property];
-    bool travels = column->by == SEQ_BLEND_ADD && column->parts != SEQ_X;
-    bool arcs = shape_arcs(shape);
-    bool wobbles = shape->shake != 0 || shape->punch != 0, aims = shape->target.id || shape->toward;
-    int ways = (shape->via_count != 0) + (shape->around != NULL) + aims + (shape->shake != 0) +
-               (shape->punch != 0);
-    if (ways > 1 || (arcs && (!travels || wobbles || shape->around)))
-        return false;
+    return shape->target.id || shape->toward || shape->ahead;
+}
+
+/* ---- The rules ---- */
+
+/* The clauses that a script would write for the shape. */
+static uint32_t shape_clauses(const seq_shape *shape, uint32_t property)
+{
+    bool faces = shape->toward || shape->ahead || (shape->target.id && property == SEQ_ROTATION);
+    return (faces ? SEQ_WITH(TOWARD) : 0) | (shape->via_count ? SEQ_WITH(VIA) : 0) |
+           (shape_arcs(shape) ? SEQ_WITH(ARC) : 0) | (shape->around ? SEQ_WITH(AROUND) : 0) |
+           (shape->shake != 0 ? SEQ_WITH(SHAKE) : 0) | (shape->punch != 0 ? SEQ_WITH(PUNCH) : 0) |
+           (shape->lag != 0 ? SEQ_WITH(LAG) : 0);
+}
+
+static uint32_t tween_clauses(const seq_tween *tween, uint32_t property)
+{
+    uint32_t given =
+        (tween->shape ? shape_clauses(tween->shape, property) : 0) |
+        (tween->relative ? SEQ_WITH(BY) : 0) | (tween->from ? SEQ_WITH(FROM) : 0) |
+        (tween->seconds != 0 ? SEQ_WITH(OVER) : 0) | (tween->speed != 0 ? SEQ_WITH(SPEED) : 0) |
+        (tween->yoyo ? SEQ_WITH(YOYO) : 0) | (tween->ease != SEQ_LINEAR ? SEQ_WITH(EASE) : 0);
+    return given | (given & SEQ_GOAL_CLAUSES ? 0 : SEQ_WITH(TO)) |
+           (given & SEQ_PACE_CLAUSES ? 0 : SEQ_WITH(OVER));
+}
+
+/* What is wrong with a tween in ways that a script cannot be. */
+static const char *tween_fault(const seq_tween *tween, uint32_t property, uint32_t all_parts)
+{
+    const seq_shape *shape = tween->shape;
+    uint32_t parts = (uint32_t)tween->parts;
+    if (parts & ~all_parts)
+        return "'parts' names a part that the property lacks";
+    bool is_flat = parts == SEQ_XY && shape && shape_aims(shape);
+    if (property == SEQ_ROTATION && parts & (parts - 1) && parts != SEQ_XYZ && !is_flat)
+        return "a rotation moves as a whole, unless it faces something";
+    if (shape && shape->via_count && (!shape->via || shape->via_count > SEQ_MAX_VIA_POINTS))
+        return "'via' must point to its 'via_count' points, of which there are at most 1000";
+    if (shape && shape->ahead && (shape->target.id || shape->toward))
+        return "'ahead' stands in place of 'target' and 'toward'";
+    return NULL;
+}
+
+static seq_status tween_check(seq_vm *vm, uint32_t property, const seq_tween *tween)
+{
+    const seq_shape *shape = tween->shape;
+    const seq_property_record *record = &vm->properties.at[property];
+    uint32_t all_parts = seq_column_parts(&vm->motion, property), parts = (uint32_t)tween->parts;
+    bool is_one_part = parts && !(parts & (parts - 1)) && all_parts != SEQ_X;
+    seq_action_form form = {.clauses = tween_clauses(tween, property),
+                            .property = property,
+                            .type = record->type,
+                            .part = is_one_part ? (uint8_t)(seq_lowest_bit(parts) + 1) : 0,
+                            .goal = shape && shape->ahead       ? SEQ_GOAL_AHEAD
+                                    : shape && shape->target.id ? SEQ_GOAL_OBJECT
+                                                                : SEQ_GOAL_VALUE,
+                            .name = seq_string_text(vm, record->name)};
+    seq_form_fault fault;
+    const char *cause = all_parts ? tween_fault(tween, property, all_parts) : NULL;
+    if (cause || (cause = seq_action_form_fault(&form, &fault)))
+        return seq_refuse(vm, all_parts ? SEQ_ERR_RANGE : SEQ_ERR_TYPE, "%s", cause);
+    if (shape && shape->target.id && !seq_object_resolve(vm, shape->target.id))
+        return seq_object_refuse_gone(vm, shape->target.id);
+    return SEQ_OK;
+}
+
+/* ---- The order ---- */
+
+static seq_shape_kind shape_kind(const seq_tween *tween, uint32_t property)
+{
+    const seq_shape *shape = tween->shape;
+    if (property == SEQ_ROTATION && shape_aims(shape))
+        return shape->lag != 0 ? SEQ_SHAPE_LAG_FACE : SEQ_SHAPE_FACE;
+    if (shape->lag != 0)
+        return SEQ_SHAPE_LAG;
     if (shape->via_count)
-        return travels && !clauses->by && shape->via && shape->via_count <= SEQ_MAX_VIA_POINTS;
+        return SEQ_SHAPE_PATH;
     if (shape->around)
-        return travels && clauses->by;
-    if (wobbles)
-        return clauses->by && !clauses->speed && !clauses->yoyo;
-    return !aims || (!clauses->by && (clauses->property == SEQ_ROTATION ||
-                                      (clauses->property == SEQ_POSITION && !shape->toward)));
+        return SEQ_SHAPE_ORBIT;
+    if (shape->shake != 0 || shape->punch != 0)
+        return shape->shake != 0 ? SEQ_SHAPE_SHAKE : SEQ_SHAPE_PUNCH;
+    if (shape_arcs(shape))
+        return SEQ_SHAPE_ARC;
+    if (!shape->target.id)
+        return SEQ_SHAPE_STRAIGHT;
+    bool pursues = tween->speed != 0 && tween->ease == SEQ_LINEAR && !tween->yoyo;
+    return pursues ? SEQ_SHAPE_PURSUIT : SEQ_SHAPE_ARC;
 }
 
-static seq_curl shape_curl(const seq_tween *tween, seq_clauses *clauses)
+static seq_axes facing_axes(seq_parts parts)
+{
+    if (parts == SEQ_Y || parts == SEQ_Z)
+        return parts == SEQ_Y ? SEQ_AXES_Y : SEQ_AXES_Z;
+    return parts == SEQ_XY ? SEQ_AXES_FLAT : SEQ_AXES_LEVEL;
+}
+
+static seq_status shaped_order(seq_vm *vm, const seq_tween *tween, seq_shape_kind kind,
+                               seq_clauses *clauses, uint32_t channel, seq_order *order)
 {
     const seq_shape *shape = tween->shape;
-    seq_curl curl = {.arc = point_cell(shape->arc, SEQ_XYZ),
-                     .target = shape->target.id,
-                     .follows = shape->target.id != 0,
-                     .count = shape->shake + shape->punch,
-                     .via_count = (uint32_t)shape->via_count};
-    if (shape->via_count) {
-        curl.kind = SEQ_BEND_VIA;
-    } else if (shape->around) {
-        curl.kind = SEQ_BEND_AROUND;
-        curl.point = point_cell(*shape->around, SEQ_XYZ);
+    seq_shape_clauses given = {.spec = {.kind = kind,
+                                        .axes = facing_axes(tween->parts),
+                                        .follows = shape->target.id != 0,
+                                        .via_count = (uint32_t)shape->via_count,
+                                        .hop = point_cell(shape->arc, SEQ_XYZ)},
+                               .target = shape->target.id,
+                               .count = shape->shake + shape->punch,
+                               .channel = channel};
+    if (shape->around) {
+        given.spec.point = point_cell(*shape->around, SEQ_XYZ);
         clauses->goal = point_cell(tween->to, SEQ_XYZ);
-    } else if (shape->shake != 0 || shape->punch != 0) {
-        curl.kind = shape->shake != 0 ? SEQ_BEND_SHAKE : SEQ_BEND_PUNCH;
-    } else if (clauses->property == SEQ_ROTATION && (shape->toward || curl.follows)) {
-        curl.kind = tween->parts == SEQ_XY ? SEQ_BEND_FACE_FLAT : SEQ_BEND_FACE;
-        curl.point = point_cell(tween->to, SEQ_XYZ);
+    } else if (shape->toward) {
+        given.spec.point = point_cell(tween->to, SEQ_XYZ);
     }
-    return curl;
+    if (shape->lag != 0)
+        clauses->time = shape->lag;
+    SEQ_TRY(seq_order_make_shaped(vm, clauses, &given, order));
+    for (uint32_t i = 0; i < given.spec.via_count; i++)
+        seq_order_points(&vm->motion, order)[i] = point_cell(shape->via[i], SEQ_XYZ);
+    return seq_order_check_path(vm, order, given.spec.via_count);
 }
 
-SEQ_APART static seq_status shaped_order(seq_vm *vm, const seq_tween *tween, seq_clauses given,
-                                         seq_order *order)
+static seq_cell value_cell(const seq_vm *vm, const seq_clauses *clauses, seq_vec3 value)
 {
-    seq_clauses *clauses = &given;
-    const seq_shape *shape = tween->shape;
-    if (!shape_makes_sense(vm, clauses, shape))
-        return SEQ_ERR_RANGE;
-    if (shape->target.id && !seq_alive(vm, shape->target))
-        return SEQ_ERR_STALE;
-    seq_curl curl = shape_curl(tween, clauses);
-    SEQ_TRY(seq_order_make(vm, clauses, order));
-    if (curl.kind == SEQ_BEND_PLAIN && !curl.follows && !shape_arcs(shape))
-        return SEQ_OK;
-    SEQ_TRY(seq_order_bend(vm, clauses, &curl, order));
-    for (uint32_t i = 0; i < curl.via_count; i++)
-        seq_bend_points(&vm->motion, order->shape)[i] = point_cell(shape->via[i], SEQ_XYZ);
-    return seq_order_check_via(vm, order);
+    return seq_column_is_precise(&vm->motion, clauses->property)
+               ? seq_cell_from_number(value.x)
+               : point_cell(value, clauses->parts);
 }
 
 seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property, uint32_t channel,
                            const seq_tween *tween, seq_order *order)
 {
+    /* The fields are set one by one, because clearing the whole is slow. */
     seq_clauses clauses;
     SEQ_TRY(seq_cell_resolve(vm, object, property, &clauses.object, &clauses.property));
-    const seq_column_info *column = &vm->motion.columns.at[clauses.property];
-    uint32_t parts = tween->parts ? (uint32_t)tween->parts : column->parts;
-    if (!column->parts)
-        return SEQ_ERR_TYPE;
-    bool faces =
-        tween->shape && (tween->shape->toward || tween->shape->target.id) && parts == SEQ_XY;
-    if (property == SEQ_ROTATION && faces)
-        parts = SEQ_XYZ;
-    if (parts & ~column->parts || (property == SEQ_ROTATION && parts != SEQ_XYZ) ||
-        (tween->speed != 0 && tween->seconds != 0) ||
-        (tween->relative &&
-         (column->by == column->to || (column->by == SEQ_BLEND_MULTIPLY && tween->speed != 0))))
-        return SEQ_ERR_RANGE;
-    clauses.channel = channel;
+    SEQ_TRY(tween_check(vm, clauses.property, tween));
     clauses.clock = vm->channels.at[channel].clock;
-    clauses.parts = parts;
-    clauses.goal = point_cell(tween->to, parts);
-    clauses.from_parts = tween->from ? parts : 0;
-    if (tween->from)
-        clauses.from = point_cell(*tween->from, parts);
-    if (seq_column_is_precise(&vm->motion, clauses.property)) {
-        clauses.goal = seq_cell_from_number(tween->to.x);
-        clauses.from = seq_cell_from_number(tween->from ? tween->from->x : 0);
-    }
+    clauses.parts = tween->parts && property != SEQ_ROTATION
+                        ? (uint32_t)tween->parts
+                        : seq_column_parts(&vm->motion, clauses.property);
+    clauses.goal = value_cell(vm, &clauses, tween->to);
+    clauses.from_parts = tween->from ? clauses.parts : 0;
+    clauses.from = tween->from ? value_cell(vm, &clauses, *tween->from) : clauses.goal;
     clauses.speed = tween->speed != 0;
     clauses.time = clauses.speed ? tween->speed : tween->seconds;
     clauses.delay = tween->delay;
@@ -116,6 +171,8 @@ seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property,
     clauses.ease = (uint64_t)tween->ease;
     clauses.by = tween->relative;
     clauses.yoyo = tween->yoyo;
-    return tween->shape ? shaped_order(vm, tween, clauses, order)
-                        : seq_order_make(vm, &clauses, order);
+    clauses.lacks_goal = false;
+    seq_shape_kind kind = tween->shape ? shape_kind(tween, clauses.property) : SEQ_SHAPE_STRAIGHT;
+    return kind == SEQ_SHAPE_STRAIGHT ? seq_order_make(vm, &clauses, order)
+                                      : shaped_order(vm, tween, kind, &clauses, channel, order);
 }

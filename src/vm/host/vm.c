@@ -212,7 +212,8 @@ static bool a_pool_is_fading(const seq_vm *vm)
 seq_outlook seq_look_ahead(const seq_vm *vm)
 {
     seq_time due = vm->due_clocks.at[0].when;
-    if (due < seq_vm_now(vm) || seq_has_work(vm) || a_channel_can_leap(vm))
+    if (due < seq_vm_now(vm) || seq_has_work(vm) || a_channel_can_leap(vm) ||
+        seq_motion_has_retimed(&vm->motion))
         due = seq_vm_now(vm);
     return (seq_outlook){.next_due = due,
                          .last_active = vm->last_active,

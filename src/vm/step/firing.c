@@ -2,6 +2,7 @@
 #include "vm/step/firing.h"
 
 #include "vm/behaviour/host_actions.h"
+#include "vm/step/retime.h"
 #include "vm/tasks/actions.h"
 
 bool seq_timer_is_of_stand_in(const seq_vm *vm, seq_timer timer)
@@ -168,7 +169,7 @@ static bool land_actions(seq_vm *vm, bool last)
         if (!last && seq_action_lands_last(&vm->motion, item->index))
             any_left = true;
         else
-            *item = seq_action_land(vm, item->index);
+            *item = seq_action_time_is_up(vm, item->index);
     }
     return any_left;
 }

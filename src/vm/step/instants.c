@@ -5,6 +5,7 @@
 #include "vm/interpret/interpret.h"
 #include "vm/step/firing.h"
 #include "vm/step/prefetch.h"
+#include "vm/step/retime.h"
 #include "vm/tasks/actions.h"
 #include "vm/tasks/jobs.h"
 
@@ -12,8 +13,7 @@
  * has to be looked at first. */
 SEQ_INLINE bool move_time(seq_vm *vm, seq_time to)
 {
-    seq_motion_advance(&vm->motion, to);
-    return seq_vm_now(vm) >= to;
+    return seq_motion_advance(&vm->motion, to);
 }
 
 /* Lands an action whose waiter is not 0, and lets its task go on. */
@@ -27,7 +27,7 @@ SEQ_INLINE void action_fire_alone(seq_vm *vm, uint32_t clock, uint32_t action)
     if (SEQ_UNLIKELY(!is_usual)) {
         seq_dispatch(vm, seq_action_is_delayed(&vm->motion, action)
                              ? (seq_work_item){.kind = SEQ_DO_ACTION_DUE, .index = action}
-                             : seq_action_land(vm, action));
+                             : seq_action_time_is_up(vm, action));
         return;
     }
     *seq_action_timer(&vm->motion, action) = SEQ_NO_TICKET;
@@ -134,6 +134,8 @@ seq_status seq_advance(seq_vm *vm, seq_time until)
     for (;;) {
         if (seq_has_work(vm))
             SEQ_TRY(seq_settle(vm, false));
+        if (SEQ_UNLIKELY(seq_motion_has_retimed(&vm->motion)))
+            SEQ_TRY(seq_actions_retime(vm));
         if (SEQ_UNLIKELY(vm->leapers.count)) {
             SEQ_TRY(seq_leap(vm));
             continue;

@@ -49,7 +49,8 @@ static seq_status leap_prepare(seq_vm *vm, uint32_t channel, seq_time *length)
     return has_room ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
-static void clock_leap(seq_vm *vm, uint32_t clock, seq_time length)
+/* Gives the length of the leap, which falls short if a pursuit catches its target on the way. */
+static seq_time clock_leap(seq_vm *vm, uint32_t clock, seq_time length)
 {
     const seq_timer *first = seq_timers_first(&vm->timer_memory, seq_timers_of(vm, clock));
     seq_schedule *schedule = &vm->schedules.at[clock];
@@ -60,8 +61,9 @@ static void clock_leap(seq_vm *vm, uint32_t clock, seq_time length)
     if (leap_needed(vm, clock, due) <= length || to > due)
         to = due > reading ? due : reading;
     to = to < SEQ_END_OF_TIME ? to : SEQ_END_OF_TIME;
-    schedule->leapt += to - reading;
-    seq_clock_leap(&vm->motion, clock, to);
+    seq_time reached = seq_clock_leap(&vm->motion, clock, to);
+    schedule->leapt += reached - reading;
+    return reached == to ? length : seq_time_round((double)(reached - reading) / schedule->rate);
 }
 
 static seq_status channel_leap(seq_vm *vm, uint32_t channel)
@@ -71,7 +73,7 @@ static seq_status channel_leap(seq_vm *vm, uint32_t channel)
     seq_status status = leap_prepare(vm, channel, &length);
     bool leaps = status == SEQ_OK && length != SEQ_NEVER;
     for (uint32_t c = own; leaps && c != SEQ_NO_INDEX; c = seq_channel_next_clock(vm, channel, c))
-        clock_leap(vm, c, length);
+        length = clock_leap(vm, c, length);
     while (vm->own.taken.count) {
         seq_taken_timer stand_in = vm->own.taken.at[--vm->own.taken.count];
         seq_stand_in_put_off(vm, stand_in.clock, stand_in.timer);
@@ -98,7 +100,7 @@ seq_status seq_leap(seq_vm *vm)
         bool is_in_order = first.finish_serial == vm->channels.at[first.channel].finish_serial;
         if (can_leap && is_in_order)
             SEQ_TRY(channel_leap(vm, first.channel));
-        if (vm->agenda.count)
+        if (vm->agenda.count || seq_motion_has_retimed(&vm->motion))
             break;
         seq_leapers_pop(vm);
         if (can_leap && !is_in_order)

@@ -73,7 +73,9 @@ static void act_wait(seq_vm *vm, uint32_t action, uint32_t clock, seq_moment mom
 {
     if (seq_is_traced(vm))
         seq_trace_action(vm, action, moment);
-    if (span)
+    if (span == SEQ_NEVER)
+        *seq_action_timer(&vm->motion, action) = SEQ_NO_TICKET;
+    else if (span)
         seq_action_set_timer(vm, action, seq_waiter_task(*seq_action_waiter(&vm->motion, action)),
                              clock, seq_time_add(seq_reading(&vm->motion, clock), span));
 }

@@ -2,103 +2,123 @@
  * layer. */
 #include "vm/world/orders.h"
 
-#include "motion/rotation.h"
 #include "vm/world/channels.h"
 #include "vm/world/values.h"
 
 /* More swings than this cannot be told apart. */
 #define MOST_SWINGS 1e15
 
-seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
+static seq_status order_time(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
 {
-    const seq_motion *m = &vm->motion;
-    const seq_column_info *column = &m->columns.at[clauses->property];
-    uint32_t ease = seq_ease_number(vm, clauses->ease);
-    if (ease == SEQ_NO_INDEX)
-        return seq_refuse(vm, SEQ_ERR_STALE, "the easing is unknown");
-    order->goal = clauses->goal;
+    SEQ_TRY(seq_scale_check(vm, clauses->timescale));
+    if (clauses->speed && !(clauses->time > 0 && clauses->time <= DBL_MAX))
+        return seq_refuse(vm, SEQ_ERR_RANGE, "a speed must be finite and above 0");
     order->delay = order->duration = 0;
     order->speed = clauses->speed ? clauses->time : 0;
     order->rate = clauses->rate * clauses->timescale;
+    if ((clauses->delay != 0 && !seq_duration_make(clauses->delay, order->rate, &order->delay)) ||
+        (!clauses->speed && !seq_duration_make(clauses->time, order->rate, &order->duration)))
+        return seq_refuse_duration(vm);
+    return SEQ_OK;
+}
+
+/* Fills in all but the order's shape. */
+static seq_status order_fill(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
+{
+    seq_motion *m = &vm->motion;
+    uint32_t ease = seq_ease_number(vm, clauses->ease);
+    if (ease == SEQ_NO_INDEX)
+        return seq_refuse(vm, SEQ_ERR_STALE, "the easing is unknown");
     order->easing = seq_easing_of(m, ease);
     order->object = clauses->object;
     order->property = clauses->property;
     order->clock = clauses->clock;
     order->shape = 0;
-    order->blend = clauses->by ? column->by : column->to;
+    order->blend = seq_column_blend(m, clauses->property, clauses->by);
     order->parts = (uint8_t)clauses->parts;
     order->from_parts = (uint8_t)clauses->from_parts;
     order->lost = 0;
     order->yoyo = clauses->yoyo;
-
-    SEQ_TRY(seq_scale_check(vm, clauses->timescale));
-    if (clauses->speed && !(clauses->time > 0 && clauses->time <= DBL_MAX))
-        return seq_refuse(vm, SEQ_ERR_RANGE, "a speed must be finite and above 0");
-    if ((clauses->delay != 0 && !seq_duration_make(clauses->delay, order->rate, &order->delay)) ||
-        (!clauses->speed && !seq_duration_make(clauses->time, order->rate, &order->duration)))
-        return seq_refuse_duration(vm);
+    SEQ_TRY(order_time(vm, clauses, order));
     SEQ_TRY(seq_cell_check(vm, clauses->property, &clauses->goal));
-    if (order->blend == SEQ_BLEND_CLAMPED || order->blend == SEQ_BLEND_SLERP)
+    order->goal = order->from = clauses->goal;
+    if (clauses->lacks_goal)
+        order->goal = seq_motion_present_goal(m, clauses->object, clauses->property);
+    else if (!clauses->by)
         order->goal = seq_motion_absolute(m, clauses->property, clauses->goal);
     if (clauses->from_parts) {
         SEQ_TRY(seq_cell_check(vm, clauses->property, &clauses->from));
         order->from = seq_motion_absolute(m, clauses->property, clauses->from);
     }
-    if (order->blend != SEQ_BLEND_SLERP || !clauses->from_parts)
+    return SEQ_OK;
+}
+
+static bool differ_in_one_angle(seq_cell a, seq_cell b)
+{
+    return (a.parts[0] != b.parts[0]) + (a.parts[1] != b.parts[1]) + (a.parts[2] != b.parts[2]) ==
+           1;
+}
+
+seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
+{
+    SEQ_TRY(order_fill(vm, clauses, order));
+    if (order->blend != SEQ_BLEND_SLERP || !clauses->from_parts || clauses->lacks_goal ||
+        !differ_in_one_angle(clauses->from, clauses->goal))
         return SEQ_OK;
-    int differences = 0;
-    for (int i = 0; i < 3; i++)
-        differences += clauses->from.parts[i] != clauses->goal.parts[i];
-    seq_bend angles = {.kind = SEQ_BEND_ANGLES, .point = clauses->from, .arc = clauses->goal};
-    if (differences == 1 && !(order->shape = seq_bend_create(&vm->motion, &angles)))
-        return SEQ_ERR_MEMORY;
+    seq_shape_spec sweep = {.kind = SEQ_SHAPE_SWEEP, .point = clauses->from, .last = clauses->goal};
+    return seq_order_shape(&vm->motion, order, &sweep) ? SEQ_OK : SEQ_ERR_MEMORY;
+}
+
+/* A destroyed target counts as standing where it last was, for as long as that is known. */
+static seq_status shape_find_target(seq_vm *vm, uint64_t id, seq_shape_spec *spec)
+{
+    if ((spec->target = seq_object_resolve(vm, id)))
+        return SEQ_OK;
+    uint32_t remembered = seq_object_recall(vm, id);
+    if (!remembered)
+        return seq_object_refuse_gone(vm, id);
+    spec->point = *seq_cell_of(&vm->motion, remembered, SEQ_POSITION);
     return SEQ_OK;
 }
 
-seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl *curl,
-                          seq_order *order)
+static seq_status shape_count_swings(seq_vm *vm, double count, double seconds, seq_shape_spec *spec)
 {
-    seq_bend bend = {.arc = curl->arc,
-                     .point = curl->point,
-                     .swings = curl->count,
-                     .kind = curl->kind,
-                     .follows = curl->follows,
-                     .target = seq_object_resolve(vm, curl->target),
-                     .self = order->object,
-                     .given = order->parts,
-                     .via_count = curl->via_count};
-    seq_order_discard(&vm->motion, order);
-    SEQ_TRY(seq_cell_check(vm, order->property, &curl->arc));
-    SEQ_TRY(seq_cell_check(vm, order->property, &curl->point));
-    if (curl->follows && !bend.target) {
-        uint32_t remembered = seq_object_recall(vm, curl->target);
-        if (!remembered)
-            return seq_object_refuse_gone(vm, curl->target);
-        bend.point = *seq_cell_of(&vm->motion, remembered, SEQ_POSITION);
-    }
-    if (curl->kind == SEQ_BEND_SHAKE || curl->kind == SEQ_BEND_PUNCH) {
-        bend.swings *= curl->kind == SEQ_BEND_SHAKE ? fabs(clauses->time) : 1;
-        if (!(curl->count > 0 && bend.swings < MOST_SWINGS))
-            return seq_refuse(vm, SEQ_ERR_RANGE, "the number after '%s' must be finite and above 0",
-                              curl->kind == SEQ_BEND_SHAKE ? "shake" : "punch");
-    }
-    if (!(order->shape = seq_bend_create(&vm->motion, &bend)))
+    bool shakes = spec->kind == SEQ_SHAPE_SHAKE;
+    spec->swings = shakes ? count * fabs(seconds) : count;
+    if (count > 0 && spec->swings < MOST_SWINGS)
+        return SEQ_OK;
+    return seq_refuse(vm, SEQ_ERR_RANGE, "the number after '%s' must be finite and above 0",
+                      shakes ? "shake" : "punch");
+}
+
+seq_status seq_order_make_shaped(seq_vm *vm, const seq_clauses *clauses,
+                                 const seq_shape_clauses *shape, seq_order *order)
+{
+    seq_shape_spec spec = shape->spec;
+    if ((spec.kind == SEQ_SHAPE_LAG || spec.kind == SEQ_SHAPE_LAG_FACE) && !(clauses->time > 0))
+        return seq_refuse(vm, SEQ_ERR_RANGE, "the time after 'lag' must be finite and above 0");
+    SEQ_TRY(order_fill(vm, clauses, order));
+    SEQ_TRY(seq_cell_check(vm, order->property, &spec.hop));
+    SEQ_TRY(seq_cell_check(vm, order->property, &spec.point));
+    if (spec.follows)
+        SEQ_TRY(shape_find_target(vm, shape->target, &spec));
+    if (spec.kind == SEQ_SHAPE_SHAKE || spec.kind == SEQ_SHAPE_PUNCH)
+        SEQ_TRY(shape_count_swings(vm, shape->count, clauses->time, &spec));
+    /* The stream moves on only once nothing can fail. */
+    uint64_t random = vm->channels.at[shape->channel].random;
+    if (spec.kind == SEQ_SHAPE_SHAKE)
+        spec.seed = (uint32_t)(seq_random_next(&random) >> 32);
+    if (!seq_order_shape(&vm->motion, order, &spec))
         return SEQ_ERR_MEMORY;
-    if (curl->kind == SEQ_BEND_SHAKE)
-        vm->motion.bends.at[order->shape].seed =
-            seq_random_next(&vm->channels.at[clauses->channel].random);
-    for (uint32_t i = 0; i < 3; i++)
-        if (curl->arc.parts[i] != 0)
-            order->parts |= (uint8_t)(1U << i);
-    order->parts &= (uint8_t)vm->motion.columns.at[order->property].parts;
+    vm->channels.at[shape->channel].random = random;
     return SEQ_OK;
 }
 
-seq_status seq_order_check_via(seq_vm *vm, seq_order *order)
+seq_status seq_order_check_path(seq_vm *vm, const seq_order *order, uint32_t count)
 {
-    for (uint32_t i = 0; i < vm->motion.bends.at[order->shape].via_count; i++) {
-        if (seq_cell_check(vm, order->property, seq_bend_points(&vm->motion, order->shape) + i)) {
-            seq_bend_free(&vm->motion, order->shape);
+    for (uint32_t i = 0; i < count; i++) {
+        if (seq_cell_check(vm, order->property, seq_order_points(&vm->motion, order) + i)) {
+            seq_order_discard(&vm->motion, order);
             return SEQ_ERR_RANGE;
         }
     }

@@ -8,28 +8,31 @@
 /* An action's clauses as they were given, by a script or by the host. */
 typedef struct seq_clauses {
     uint32_t object, property, clock;
-    uint32_t channel; /* whose random stream a shake draws on */
     uint32_t parts, from_parts;
-    seq_cell goal, from; /* Euler degrees for a rotation */
-    double time, delay, rate, timescale;
+    seq_cell goal, from; /* A rotation's are Euler degrees. */
+    double time;         /* It is a duration, a speed or a lag. */
+    double delay, rate, timescale;
     uint64_t ease;
     bool by, speed, yoyo;
+    bool lacks_goal; /* It has only `from`, and goes where the property is headed. */
 } seq_clauses;
 
-/* Likewise those that bend it. */
-typedef struct seq_curl {
-    seq_bend_kind kind;
-    seq_cell arc, point;
-    uint64_t target;
-    bool follows;
-    double count;
-    uint32_t via_count;
-} seq_curl;
+/* Likewise the clauses that give it a shape. */
+typedef struct seq_shape_clauses {
+    seq_shape_spec spec; /* Its target, seed and swings are left to be found from the rest. */
+    uint64_t target;     /* The id of the object that it follows. */
+    double count;        /* The number after `shake` or `punch`. */
+    uint32_t channel;    /* A shake draws its seed from this one's stream. */
+} seq_shape_clauses;
 
+/* Makes the order of an action that has no clauses but these. Like the next, it may give the order
+ * a shape, so the caller must see that an action owns it, or discard it. */
 seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *order);
-/* The caller then fills in the via points, and has seq_order_check_via check them. */
-seq_status seq_order_bend(seq_vm *vm, const seq_clauses *clauses, const seq_curl *curl,
-                          seq_order *order);
-seq_status seq_order_check_via(seq_vm *vm, seq_order *order);
+/* For a path, the caller then fills in seq_order_points, and has seq_order_check_path check them.
+ */
+seq_status seq_order_make_shaped(seq_vm *vm, const seq_clauses *clauses,
+                                 const seq_shape_clauses *shape, seq_order *order);
+/* Discards the order if one of its `count` points is not finite. */
+seq_status seq_order_check_path(seq_vm *vm, const seq_order *order, uint32_t count);
 
 #endif

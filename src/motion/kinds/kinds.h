@@ -1,0 +1,135 @@
+/* What each kind of motion gives shapes.c, which chooses among them.
+ *
+ * An `aim` function runs when the action begins, and settles all that depends on `start`, the value
+ * that it sets out from. A `terms` function chooses the formula and fills in its terms; the parts,
+ * the blend and the goal are the layer's until it changes them. */
+#ifndef SEQ_MOTION_KINDS_H
+#define SEQ_MOTION_KINDS_H
+
+#include "motion/internal.h"
+
+/* ---- arc.c: hops and homing ---- */
+
+void seq_arc_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, seq_cell start);
+void seq_arc_terms(const seq_shape_record *shape, seq_terms *terms);
+
+/* ---- path.c ---- */
+
+/* The size of the block that holds a path's points. */
+uint32_t seq_path_words(uint32_t via_count);
+/* Gives the path's length. */
+double seq_path_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, seq_cell start);
+void seq_path_terms(const seq_motion *m, uint32_t shape_index, float eased, seq_terms *terms);
+/* Gives a lane the piece of its path that serves `eased`, unless it has it. `user` is the motion.
+ */
+void seq_path_find_piece(void *user, seq_row *block, uint32_t column, float eased);
+
+/* ---- orbit.c ---- */
+
+void seq_orbit_terms(const seq_shape_record *shape, seq_terms *terms);
+seq_cell seq_orbit_land(const seq_shape_record *shape, const seq_layer *layer, seq_cell below);
+
+/* ---- wobble.c: shakes and punches ---- */
+
+void seq_wobble_terms(const seq_shape_record *shape, seq_terms *terms);
+/* Whether a lane's floats can tell the moments of its swings apart. */
+bool seq_wobble_fits_lane(const seq_shape_record *shape);
+seq_cell seq_wobble_at(const seq_shape_record *shape, const seq_layer *layer, seq_terms *terms,
+                       seq_formula_input input, seq_time elapsed);
+
+/* ---- turn.c: rotations through written angles, and facing ---- */
+
+/* `first` and `last` are Euler degrees that differ in one angle. */
+void seq_sweep_make(seq_shape_record *shape, seq_cell first, seq_cell last);
+void seq_sweep_terms(seq_cell turn, seq_terms *terms);
+void seq_face_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, seq_cell start);
+void seq_face_terms(const seq_shape_record *shape, seq_terms *terms);
+/* A yoyo turns from whatever moves beneath it. This adds that to the value of its formula. */
+seq_cell seq_face_over(const seq_shape_record *shape, seq_cell value, seq_cell below, float eased);
+/* The Euler degrees that face the target now. */
+seq_cell seq_face_angles(seq_motion *m, const seq_shape_record *shape);
+/* Gives `angles`, with whole turns added to each that bring it nearest to the one in `near`. */
+seq_cell seq_angles_near(seq_cell angles, seq_cell near);
+seq_cell seq_angles_of(seq_cell rotation);
+
+/* ---- spring.c: the velocity that an action takes over ---- */
+
+/* The value of a property without its wobbles, at two moments that lie SEQ_VELOCITY_SPAN apart on
+ * some clock. */
+typedef struct seq_drift {
+    seq_cell before, after;
+} seq_drift;
+
+#define SEQ_VELOCITY_SPAN (SEQ_SECOND / 1000)
+
+/* How the actions that the order will take over are moving its property. */
+seq_drift seq_order_drift(seq_motion *m, const seq_order *order);
+/* Gives a measured order that has a spring for its easing the velocity that it takes over. */
+void seq_spring_aim(seq_motion *m, seq_order *order);
+void seq_kick_terms(const seq_shape_record *shape, const seq_layer *layer, seq_terms *terms);
+seq_cell seq_kick_at(const seq_shape_record *shape, const seq_layer *layer, seq_cell below,
+                     float progress);
+
+/* ---- Kinds that look at their target at ticks ----
+ *
+ * A `tick` function runs one tick of the shapes that are awake in a ticker, which are all of one
+ * kind. It puts those to sleep that need no more until their target or their object changes. */
+
+/* What the shapes of one tick have learnt of the latest target among them. It starts as zeros. */
+typedef struct seq_sighting {
+    seq_cell point;
+    uint32_t target;
+    bool rests; /* Nothing is moving it. */
+} seq_sighting;
+
+SEQ_INLINE void seq_sight(seq_motion *m, const seq_shape_record *shape, seq_sighting *sighting)
+{
+    if (SEQ_UNLIKELY(shape->target != sighting->target || !shape->target))
+        *sighting = (seq_sighting){seq_target_point(m, shape), shape->target,
+                                   !shape->target || seq_position_rests(m, shape->target)};
+}
+
+/* The position of a facing's own object, for a tick. It is quick if that has no action. */
+SEQ_INLINE seq_cell seq_own_position(seq_motion *m, const seq_shape_record *shape)
+{
+    const seq_stack *stack = &m->stacks.at[seq_stack_of(m, shape->self, SEQ_POSITION)];
+    return stack->layers || stack->lone ? seq_motion_compute(m, shape->self, SEQ_POSITION)
+                                        : *seq_cell_of(m, shape->self, SEQ_POSITION);
+}
+
+/* Whether neither a shape's target nor its own object is being moved. */
+SEQ_INLINE bool seq_both_rest(const seq_motion *m, const seq_shape_record *shape)
+{
+    return (!shape->target || seq_position_rests(m, shape->target)) &&
+           seq_position_rests(m, shape->self);
+}
+
+/* How often a facing renews its guide, and how often the others look at their target. */
+#define SEQ_FACE_TICK (SEQ_SECOND / 12)
+#define SEQ_FOLLOW_TICK (SEQ_SECOND / 120)
+
+/* turn.c */
+void seq_faces_tick(seq_motion *m, const seq_ticker *ticker);
+
+/* pursuit.c */
+void seq_pursuit_begin(seq_motion *m, seq_shape_record *shape);
+void seq_pursuits_tick(seq_motion *m, const seq_ticker *ticker, seq_time reading);
+/* Starts to home in, if the pursuit would end before its next tick. */
+void seq_pursuit_close_in(seq_motion *m, seq_shape_record *shape);
+/* Notes that its timer is set for `left` from now, and says whether that may cause a leap. */
+bool seq_pursuit_merits_leap(seq_motion *m, seq_shape_record *shape, seq_time left);
+
+/* lag.c */
+void seq_lag_aim(seq_motion *m, seq_shape_record *shape, const seq_order *order, seq_cell start);
+void seq_lags_tick(seq_motion *m, const seq_ticker *ticker, seq_time reading);
+void seq_lag_faces_tick(seq_motion *m, const seq_ticker *ticker, seq_time reading);
+seq_cell seq_lag_at(const seq_shape_record *shape, seq_time reading);
+/* Writes the cells of a ticker's shapes that write their own. */
+void seq_lags_evaluate(seq_motion *m, const seq_ticker *ticker, seq_time reading);
+
+SEQ_INLINE bool seq_shape_lags(const seq_shape_record *shape)
+{
+    return shape->kind == SEQ_SHAPE_LAG || shape->kind == SEQ_SHAPE_LAG_FACE;
+}
+
+#endif

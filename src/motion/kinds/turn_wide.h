@@ -1,0 +1,132 @@
+/* The formulas of rotations that run through angles: about one axis, or to face something. kernel.c
+ * includes this for each width. */
+
+WIDE void W(formula_sweep)(W(layers) * layers)
+{
+    const REALS *q = layers->value, *axis = layers->goal;
+    REALS across[4] = {q[3] * axis[0] + q[1] * axis[2] - q[2] * axis[1],
+                       q[3] * axis[1] + q[2] * axis[0] - q[0] * axis[2],
+                       q[3] * axis[2] + q[0] * axis[1] - q[1] * axis[0],
+                       -(q[0] * axis[0] + q[1] * axis[1] + q[2] * axis[2])};
+    W(slerp)(layers->value, across, TERM(0) * layers->eased);
+    SEQ_UNROLLED
+    for (int part = 0; part < 4; part++)
+        layers->value[part] += 0.0F;
+}
+
+/* The quaternion of Euler degrees, as precise as floats make it. */
+WIDE void W(rotation_of)(REALS q[4], const REALS degrees[3])
+{
+    REALS sin_x, cos_x, sin_y, cos_y;
+    W(sin_cos)(degrees[0] * (1.0F / 180), &sin_x, &cos_x);
+    W(sin_cos)(degrees[1] * (1.0F / 180), &sin_y, &cos_y);
+    q[0] = cos_y * sin_x;
+    q[1] = sin_y * cos_x;
+    q[2] = -sin_y * sin_x;
+    q[3] = cos_y * cos_x;
+    W(turn)(q, 2, degrees[2], W(all)(1));
+    SEQ_UNROLLED
+    for (int part = 0; part < 4; part++)
+        q[part] += 0.0F;
+}
+
+/* Blends each Euler angle by itself, so that an object with no roll gets none. */
+WIDE void W(turn_to)(W(layers) * layers, const REALS goal[3])
+{
+    REALS degrees[3];
+    FOR_EACH_PART {
+        degrees[part] = W(blend)(SEQ_BLEND_TO, TERM(part), goal[part], layers->eased);
+    }
+    W(rotation_of)(layers->value, degrees);
+}
+
+/* The angle of the direction (along, up) in degrees, exact at each multiple of 45. */
+WIDE REALS W(degrees_toward)(REALS along, REALS up)
+{
+    REALS wide = W(abs)(along), high = W(abs)(up);
+    REALS less = W(min)(wide, high), more = W(max)(W(max)(wide, high), W(all)(FLT_MIN));
+    /* Beyond 22.5 degrees, the series starts from the diagonal. It is a minimax fit, within 1e-6.
+     */
+    WORDS far = W(less)(more * 0.41421356F, less);
+    REALS x = (less - W(only)(far, more)) / (more + W(only)(far, less)), xx = x * x;
+    REALS angle =
+        W(only)(far, W(all)(45)) +
+        x * (57.2957795F +
+             xx * (-19.0983728F + xx * (11.4463835F + xx * (-7.95156574F + xx * 4.61443281F))));
+    angle = W(pick)(W(less)(wide, high), 90.0F - angle, angle);
+    angle = W(pick)(W(less)(along, W(all)(0)), 180.0F - angle, angle);
+    return W(from_bits)(W(bits)(angle) ^ (W(less)(up, W(all)(0)) & 0x80000000U));
+}
+
+/* See seq_aim. `angles` holds the guide, and then the result. */
+WIDE void W(aim)(REALS angles[3], WORDS axes, const REALS target[3], const REALS self[3],
+                 const REALS origin[3])
+{
+    WORDS flat = W(has_bit)(axes, 0), whole = W(has_bit)(axes, 1), level = whole & ~flat;
+    WORDS counts[3] = {flat | ~flat, flat | level, ~flat};
+    REALS size = W(all)(0), gap = W(all)(0), way[3];
+    FOR_EACH_PART {
+        size = W(max)(size, W(max)(W(abs)(target[part]), W(abs)(self[part])));
+        way[part] = W(only)(counts[part], target[part] - self[part]);
+        gap = W(max)(gap, W(abs)(way[part]));
+    }
+    WORDS reached = ~W(less)(size * 1e-6F, gap);
+    if (!W(is_zero)(W(only)(reached, W(all)(1)))) {
+        FOR_EACH_PART {
+            size = W(pick)(reached, W(max)(size, W(abs)(origin[part])), size);
+            way[part] =
+                W(pick)(reached, W(only)(counts[part], target[part] - origin[part]), way[part]);
+            gap = W(max)(gap, W(abs)(way[part]));
+        }
+    }
+    /* Offsets below this are only rounding. Scaling by the gap keeps the squares finite. */
+    REALS rounding = size * 1e-6F, scale = 1.0F / W(max)(gap, W(all)(FLT_MIN));
+    REALS along = W(pick)(flat, way[0], way[2]), up = W(pick)(flat, way[1], way[0]);
+    WORDS has_heading = W(less)(rounding, W(max)(W(abs)(along), W(abs)(up)));
+    WORDS has_way = W(less)(rounding, gap);
+    REALS guide = W(pick)(flat, angles[2], angles[1]), heading = W(degrees_toward)(along, up);
+    heading += 360.0F * W(nearest)((guide - heading) * (1.0F / 360));
+    heading = W(pick)(has_heading, heading, guide);
+    along *= scale;
+    up *= scale;
+    REALS sideways = W(only)(has_heading, W(root)(along * along + up * up));
+    REALS pitch = W(only)(level, W(degrees_toward)(sideways, -way[1] * scale));
+    WORDS cleared = whole & has_way;
+    pitch += 0.0F;
+    heading += 0.0F;
+    angles[0] = W(pick)(cleared, pitch, angles[0]);
+    angles[1] = W(pick)(flat, W(only)(~cleared, angles[1]), heading);
+    angles[2] = W(pick)(flat, heading, W(only)(~cleared, angles[2]));
+}
+
+WIDE void W(formula_face)(W(layers) * layers)
+{
+    REALS origin[3] = {TERM(SEQ_FACE_ORIGIN), TERM(SEQ_FACE_ORIGIN + 1), TERM(SEQ_FACE_ORIGIN + 2)};
+    W(aim)(layers->goal, WORD_TERM(SEQ_FACE_AXES), layers->target, layers->self, origin);
+    W(turn_to)(layers, layers->goal);
+}
+
+/* The last vector may reach past the queue's count, so the lanes there repeat its last entry. */
+TARGET SEQ_APART static void W(aim_queue)(seq_aim_queue *queue, seq_kernel_job job)
+{
+    for (uint32_t first = 0; first < queue->count; first += SEQ_LANES) {
+        uint32_t at[SEQ_LANES];
+        for (uint32_t i = 0; i < SEQ_LANES; i++)
+            at[i] = first + i < queue->count ? first + i : queue->count - 1;
+        REALS angles[4], target[4], self[4], origin[4];
+        W(gather)(queue->angles, at, angles);
+        if (job == SEQ_JOB_ROTATIONS) {
+            W(rotation_of)(target, angles);
+            W(scatter)(queue->angles, at, target);
+            continue;
+        }
+        uint32_t axes[SEQ_LANES];
+        for (uint32_t i = 0; i < SEQ_LANES; i++)
+            axes[i] = queue->axes[at[i]];
+        W(gather)(queue->target, at, target);
+        W(gather)(queue->self, at, self);
+        W(gather)(queue->origin, at, origin);
+        W(aim)(angles, W(words_at)(axes), target, self, origin);
+        W(scatter)(queue->angles, at, angles);
+    }
+}

@@ -1,0 +1,114 @@
+/* A shape is what takes an action off the plain way. Each kind has a file in kinds/. */
+#ifndef SEQ_MOTION_SHAPE_H
+#define SEQ_MOTION_SHAPE_H
+
+#include "motion/kernel/terms.h"
+
+typedef enum seq_shape_kind {
+    SEQ_SHAPE_STRAIGHT, /* It is plain, but for a spring's kick. */
+    SEQ_SHAPE_ARC,      /* It hops, homes in on an object, or does both. */
+    SEQ_SHAPE_PATH,
+    SEQ_SHAPE_ORBIT,
+    SEQ_SHAPE_SHAKE,
+    SEQ_SHAPE_PUNCH,
+    SEQ_SHAPE_SWEEP, /* A rotation runs through one angle as it was written. */
+    SEQ_SHAPE_FACE,
+    SEQ_SHAPE_PURSUIT, /* It chases an object at the order's speed. */
+    SEQ_SHAPE_LAG,     /* It trails an object by the order's duration. */
+    SEQ_SHAPE_LAG_FACE /* Likewise it faces an object or, if it follows none, the way it moves. */
+} seq_shape_kind;
+
+/* A shape as its clauses give it. What a kind does not use is 0. */
+typedef struct seq_shape_spec {
+    seq_shape_kind kind;
+    seq_axes axes;
+    bool follows; /* It aims at an object: `target`, or one that was destroyed at `point`. */
+    uint32_t target;
+    uint32_t via_count;
+    uint32_t seed;
+    double swings;  /* How many a shake or a punch makes in all. */
+    seq_cell hop;   /* The height of an arc. */
+    seq_cell point; /* Also a pivot, a point to face, or the first angles of a sweep. */
+    seq_cell last;  /* The last angles of a sweep. */
+} seq_shape_spec;
+
+typedef struct seq_path {
+    double length;
+    uint32_t block; /* Its points are cells in the store. */
+    uint32_t via_count, segments;
+    bool is_closed;
+} seq_path;
+
+typedef struct seq_wobble {
+    double swings;
+    uint32_t seed;
+} seq_wobble;
+
+typedef struct seq_sweep {
+    seq_cell turn; /* The axis, and in w the angle in half turns. */
+    double degrees;
+} seq_sweep;
+
+/* Its angles are Euler degrees. */
+typedef struct seq_facing {
+    seq_cell from, guide;
+    seq_cell start;  /* The quaternion whose angles `from` has. */
+    seq_cell origin; /* Where the object was when it began. */
+} seq_facing;
+
+typedef struct seq_pursuit {
+    double speed;        /* For each second of its clock. */
+    seq_time began;      /* Its layer's start is that of the present move. */
+    seq_time due;        /* The reading for which its timer is set. */
+    seq_time least_left; /* The shortest time for which its timer has been set. */
+    uint8_t chances;     /* How many more leaps it may call for without getting nearer than that. */
+    bool gains;          /* At the last tick, it had got nearer to its target. */
+    bool has_steered;    /* Its end has moved since its timer was set. */
+    bool is_background;  /* That timer calls for no leap. */
+} seq_pursuit;
+
+/* A spring as it stood at its last tick, in positions or in Euler degrees. */
+typedef struct seq_lag {
+    seq_cell value, goal, offset, velocity;
+    seq_time since;
+    float rate;  /* For each flick. */
+    float reach; /* The largest offset and velocity since the goal last moved. */
+} seq_lag;
+
+typedef struct seq_shape_record {
+    uint8_t kind, axes;
+    uint8_t given; /* The parts that have a goal; an arc may move others too. */
+    bool follows;  /* It aims at `target`, or at `point` once that is 0. */
+    bool homes;    /* Its value depends on where that is at this very moment. */
+    bool has_kick;
+    bool is_asleep;   /* It misses its ticks, since they would change nothing. */
+    bool is_settled;  /* It lags, and stands on its goal. */
+    bool writes_cell; /* It lags, and has its property to itself. */
+    uint32_t self, target;
+    uint32_t ticker, tick_next, tick_prev;
+    uint32_t prev, next;   /* Among the followers of its target. */
+    uint32_t stack, layer; /* Both are 0 until it begins. */
+    union {
+        seq_lag lag;
+        struct {
+            /* A spring's kick: an amount or, for a rotation, a turn as in seq_sweep. */
+            seq_cell kick;
+            float kick_quarters;
+            union {
+                struct {
+                    seq_cell hop;
+                    union {
+                        seq_path path;
+                        seq_pursuit pursuit;
+                    };
+                };
+                seq_wobble wobble;
+                seq_sweep sweep;
+                seq_facing face;
+            };
+        };
+    };
+    seq_cell point; /* An orbit keeps its arm here, and `toward ahead` the place last seen. */
+} seq_shape_record;
+
+#endif

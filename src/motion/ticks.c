@@ -1,0 +1,222 @@
+/* Ticks: the moments at which a follower looks at its target.
+ *
+ * A tick changes no value at its own moment, so it needs no timer and makes no instant. Ticks run
+ * while the time moves on, or while a clock leaps. Shapes that tick together share a ticker, and a
+ * heap orders the tickers that have a shape awake. */
+#include "base/heap.h"
+#include "motion/kinds/kinds.h"
+
+/* A faster clock, or a longer leap, passes over some ticks, so that the work stays bounded. */
+enum { TICKS_FASTEST_PACE = 64, TICKS_IN_A_LEAP = 1 << 14 };
+
+#define TICKER_BEFORE(m, a, b) ((m)->tickers.at[a].when < (m)->tickers.at[b].when)
+#define TICKER_MOVED(m, ticker, index) ((m)->tickers.at[ticker].heap_index = (index) + 1)
+SEQ_DEFINE_HEAP(ticker_heap, uint32_t, seq_motion *, TICKER_BEFORE, TICKER_MOVED)
+#undef TICKER_BEFORE
+#undef TICKER_MOVED
+
+static void ticks_note_first(seq_motion *m)
+{
+    m->next_tick = m->due_tickers.count ? m->tickers.at[m->due_tickers.at[0]].when : SEQ_NEVER;
+}
+
+/* Gives the ticker its place in the heap. Those of a leaping clock come first, by their readings.
+ */
+static void ticker_schedule(seq_motion *m, uint32_t index)
+{
+    seq_ticker *ticker = &m->tickers.at[index];
+    if (ticker->awake) {
+        ticker->when = ticker->clock + 1 == m->leaping_clock
+                           ? INT64_MIN + ticker->next_reading
+                           : seq_clock_due(m, ticker->clock, ticker->next_reading);
+        SEQ_ASSERT(ticker->heap_index || m->due_tickers.count < m->due_tickers.capacity);
+        if (!ticker->heap_index)
+            ticker->heap_index = ++m->due_tickers.count;
+        ticker_heap_place(m, m->due_tickers.at, m->due_tickers.count, ticker->heap_index - 1,
+                          index);
+    } else if (ticker->heap_index) {
+        ticker_heap_remove(m, m->due_tickers.at, m->due_tickers.count--, ticker->heap_index - 1);
+        ticker->heap_index = 0;
+    }
+    ticks_note_first(m);
+}
+
+void seq_tickers_reschedule(seq_motion *m, uint32_t clock)
+{
+    uint32_t first = m->clocks.at[clock].tickers;
+    for (uint32_t t = first; t; t = seq_ring_after(m->tickers.at, first, t, next))
+        ticker_schedule(m, t);
+}
+
+/* ---- Joining and leaving ---- */
+
+static seq_key ticker_key(const seq_ticker *ticker)
+{
+    return (seq_key){(uint64_t)ticker->kind << 32 | (uint64_t)ticker->phase, ticker->clock};
+}
+
+bool seq_tickers_reserve(seq_motion *m)
+{
+    return seq_slab_reserve(&m->memory, m->tickers, 1U) &&
+           seq_array_reserve(&m->memory, m->due_tickers,
+                             m->tickers.capacity - m->due_tickers.count) &&
+           seq_map_reserve(&m->memory, &m->ticker_index, 1);
+}
+
+void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading)
+{
+    seq_shape_kind kind = (seq_shape_kind)m->shapes.at[shape_index].kind;
+    seq_time period = kind == SEQ_SHAPE_FACE ? SEQ_FACE_TICK : SEQ_FOLLOW_TICK;
+    seq_ticker wanted = {.kind = kind, .period = period, .phase = reading % period, .clock = clock};
+    uint32_t index = seq_map_get(&m->ticker_index, ticker_key(&wanted));
+    if (!index) {
+        index = seq_slab_take(m->tickers);
+        m->tickers.at[index] = wanted;
+        seq_map_set(&m->ticker_index, ticker_key(&wanted), index);
+        seq_ring_add(m->tickers.at, m->clocks.at[clock].tickers, index, prev, next);
+    }
+    m->tickers.at[index].members++;
+    m->shapes.at[shape_index].ticker = index;
+    m->shapes.at[shape_index].is_asleep = true;
+    seq_shape_wake(m, shape_index);
+}
+
+void seq_ticker_leave(seq_motion *m, uint32_t shape_index)
+{
+    seq_shape_record *shape = &m->shapes.at[shape_index];
+    uint32_t index = shape->ticker;
+    seq_ticker *ticker = &m->tickers.at[index];
+    shape->ticker = 0;
+    if (!shape->is_asleep)
+        seq_ring_remove(m->shapes.at, ticker->awake, shape_index, tick_prev, tick_next);
+    if (!ticker->awake)
+        ticker_schedule(m, index);
+    if (--ticker->members)
+        return;
+    seq_map_set(&m->ticker_index, ticker_key(ticker), 0);
+    seq_ring_remove(m->tickers.at, m->clocks.at[ticker->clock].tickers, index, prev, next);
+    seq_slab_give(m->tickers, index);
+}
+
+/* ---- Sleeping and waking ---- */
+
+/* Sets the next tick to the first after `reading` that the clock's pace, or its leap, leaves. */
+static void ticker_pass(const seq_motion *m, seq_ticker *ticker, seq_time reading)
+{
+    double pace = seq_clock_pace(m, ticker->clock);
+    seq_time stride = ticker->period;
+    if (ticker->clock + 1 == m->leaping_clock)
+        stride *= 1 + (m->leap_end - m->leap_start) / TICKS_IN_A_LEAP / ticker->period;
+    else if (pace > TICKS_FASTEST_PACE)
+        stride *= (seq_time)(pace / TICKS_FASTEST_PACE);
+    ticker->next_reading = reading + stride - (reading + stride - ticker->phase) % stride;
+    /* The ticks that follow a leap are as close together as ever. */
+    if (ticker->clock + 1 == m->leaping_clock && ticker->next_reading > m->leap_end) {
+        seq_time last =
+            m->leap_end - (m->leap_end + ticker->period - ticker->phase) % ticker->period;
+        ticker->next_reading = last > reading ? last : last + ticker->period;
+    }
+}
+
+void seq_shape_wake(seq_motion *m, uint32_t shape_index)
+{
+    seq_shape_record *shape = &m->shapes.at[shape_index];
+    if (shape->kind == SEQ_SHAPE_PURSUIT && shape->pursuit.is_background && shape->pursuit.chances)
+        seq_action_retime(m, m->layers.at[shape->layer].action);
+    if (!shape->ticker || !shape->is_asleep)
+        return;
+    seq_ticker *ticker = &m->tickers.at[shape->ticker];
+    shape->is_asleep = false;
+    seq_ring_add(m->shapes.at, ticker->awake, shape_index, tick_prev, tick_next);
+    if (!ticker->heap_index) {
+        ticker_pass(m, ticker, seq_reading(m, ticker->clock));
+        /* An awake ticker would have had the ticks that are due at this very time. */
+        if (ticker->clock + 1 != m->leaping_clock &&
+            seq_clock_due(m, ticker->clock, ticker->next_reading) <= m->now)
+            ticker_pass(m, ticker, ticker->next_reading);
+        ticker_schedule(m, shape->ticker);
+    }
+    if (shape->kind == SEQ_SHAPE_PURSUIT)
+        seq_pursuit_close_in(m, shape);
+}
+
+void seq_shape_sleep(seq_motion *m, uint32_t shape_index)
+{
+    seq_shape_record *shape = &m->shapes.at[shape_index];
+    seq_ring_remove(m->shapes.at, m->tickers.at[shape->ticker].awake, shape_index, tick_prev,
+                    tick_next);
+    shape->is_asleep = true;
+    uint32_t own = seq_stack_of(m, shape->self, SEQ_POSITION);
+    if (own && m->stacks.at[own].watchers)
+        m->stacks.at[own].has_sleepers = true;
+    if (shape->target)
+        m->stacks.at[seq_stack_of(m, shape->target, SEQ_POSITION)].has_sleepers = true;
+}
+
+/* ---- Running ---- */
+
+/* The ticker's clock shows the reading of its next tick. */
+static void ticker_run(seq_motion *m, uint32_t index)
+{
+    seq_ticker *ticker = &m->tickers.at[index];
+    seq_time reading = ticker->next_reading;
+    ticker_pass(m, ticker, reading);
+    m->epoch++;
+    if (ticker->kind == SEQ_SHAPE_LAG)
+        seq_lags_tick(m, ticker, reading);
+    else if (ticker->kind == SEQ_SHAPE_LAG_FACE)
+        seq_lag_faces_tick(m, ticker, reading);
+    else if (ticker->kind == SEQ_SHAPE_FACE)
+        seq_faces_tick(m, ticker);
+    else
+        seq_pursuits_tick(m, ticker, reading);
+    m->epoch++;
+}
+
+seq_time seq_ticks_run(seq_motion *m, seq_time to)
+{
+    seq_time now = m->now;
+    while (m->next_tick <= to) {
+        uint32_t index = m->due_tickers.at[0];
+        seq_clock *time = &m->clocks.at[m->tickers.at[index].clock].time, kept = *time;
+        m->now = m->next_tick > m->now ? m->next_tick : m->now;
+        time->pinned_now = m->now;
+        time->pinned_reading = m->tickers.at[index].next_reading;
+        ticker_run(m, index);
+        *time = kept;
+        ticker_schedule(m, index);
+        if (m->retimed.count)
+            to = m->now;
+    }
+    m->now = now;
+    return to;
+}
+
+seq_time seq_ticks_leap(seq_motion *m, uint32_t clock, seq_time reading)
+{
+    seq_clock *time = &m->clocks.at[clock].time;
+    m->leaping_clock = clock + 1;
+    m->leap_start = seq_reading(m, clock);
+    m->leap_end = reading;
+    seq_tickers_reschedule(m, clock);
+    while (m->next_tick <= INT64_MIN + reading) {
+        uint32_t index = m->due_tickers.at[0];
+        seq_time tick = m->tickers.at[index].next_reading;
+        seq_clock_set(time, m->now, tick, time->pace);
+        ticker_run(m, index);
+        ticker_schedule(m, index);
+        if (m->retimed.count)
+            reading = tick > m->leap_start ? tick : m->leap_start;
+    }
+    m->leaping_clock = 0;
+    return reading;
+}
+
+void seq_ticks_evaluate(seq_motion *m)
+{
+    for (uint32_t i = 0; i < m->due_tickers.count; i++) {
+        const seq_ticker *ticker = &m->tickers.at[m->due_tickers.at[i]];
+        if (ticker->kind == SEQ_SHAPE_LAG || ticker->kind == SEQ_SHAPE_LAG_FACE)
+            seq_lags_evaluate(m, ticker, seq_reading(m, ticker->clock));
+    }
+}

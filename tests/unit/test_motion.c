@@ -1,0 +1,407 @@
+/* Every kind of motion on seeded random inputs: the promise, the absence of jumps, and even paths.
+ */
+#include "host.h"
+
+#include "base/maths.h"
+#include "motion/motion.h"
+#include "vm/state.h"
+
+#include <math.h>
+
+enum { OBJECTS = 12 };
+
+typedef enum kind {
+    PLAIN,
+    BY,
+    SPRING,
+    ARC,
+    HOMING,
+    PURSUIT,
+    LAG,
+    PATH,
+    ORBIT,
+    SHAKE,
+    PUNCH,
+    /* These are for rotations. */
+    SLERP,
+    SPIN,
+    SWEEP,
+    FACE_POINT,
+    FACE,
+    FACE_AXIS,
+    LAG_FACE,
+    AHEAD,
+    SHAKE_ROTATION,
+    KINDS
+} kind;
+
+typedef struct world {
+    seq_vm *vm;
+    seq_object objects[OBJECTS];
+    seq_channel channels[3];
+    seq_ease spring;
+    uint64_t random;
+} world;
+
+static double draw(uint64_t *random, double low, double high)
+{
+    return low + (high - low) * seq_random_unit(random);
+}
+
+static seq_vec3 draw_point(uint64_t *random, double reach)
+{
+    float x = (float)draw(random, -reach, reach), y = (float)draw(random, -reach, reach);
+    return (seq_vec3){x, y, (float)draw(random, -reach, reach)};
+}
+
+static seq_object draw_object(world *w)
+{
+    return w->objects[(int)draw(&w->random, 0, OBJECTS)];
+}
+
+static double gap(seq_vec3 a, seq_vec3 b)
+{
+    return sqrt(pow((double)a.x - b.x, 2) + pow((double)a.y - b.y, 2) + pow((double)a.z - b.z, 2));
+}
+
+static void put(seq_vm *vm, seq_object object, seq_vec3 point)
+{
+    assert_ok(seq_set(vm, object, SEQ_POSITION, seq_vector(point.x, point.y, point.z)));
+}
+
+static world world_open(uint64_t seed, int kernel)
+{
+    world w = {
+        seq_vm_create(NULL, &(seq_vm_options){.portable = kernel == 1, .no_avx2 = kernel == 2}),
+        .random = seed};
+    w.spring = seq_ease_create(w.vm, &(seq_curve){SEQ_SPRING, (const double[]){0.4}, .count = 1});
+    for (int i = 0; i < 3; i++)
+        w.channels[i] = i ? seq_channel_create(w.vm, NULL) : seq_channel_find(w.vm, "main");
+    for (int i = 0; i < OBJECTS; i++)
+        put(w.vm, w.objects[i] = seq_object_create(w.vm, NULL), draw_point(&w.random, 10));
+    return w;
+}
+
+/* Starts an action of that kind, with the pace, easing and channel that the tween has. */
+static void start(world *w, kind which, seq_object self, seq_object target, seq_tween tween)
+{
+    seq_vec3 points[4], from = draw_point(&w->random, 80);
+    seq_shape shape = {0};
+    for (int i = 0; i < 4; i++)
+        points[i] = draw_point(&w->random, 10);
+    tween.shape = &shape;
+    tween.to = draw_point(&w->random, which == ORBIT || which >= SLERP ? 170 : 10);
+    tween.relative = which == BY || which == ORBIT || which == SHAKE || which == PUNCH ||
+                     which == SPIN || which == SHAKE_ROTATION;
+    if (which == HOMING || which == PURSUIT || which == LAG || (which >= FACE && which <= LAG_FACE))
+        shape.target = target;
+    if (which == LAG || which == LAG_FACE || which == AHEAD || which == PURSUIT) {
+        *(which == PURSUIT ? &tween.speed : &shape.lag) = which == PURSUIT ? 25 : tween.seconds / 4;
+        tween.seconds = 0;
+        tween.ease = SEQ_LINEAR;
+        tween.yoyo = false;
+    }
+    tween.ease = which == SPRING ? w->spring : tween.ease;
+    shape.arc.y = which == ARC ? 3 : 0;
+    shape.via = points;
+    shape.via_count = which == PATH ? 4 : 0;
+    shape.around = which == ORBIT ? points : NULL;
+    shape.shake = which == SHAKE || which == SHAKE_ROTATION ? 5 : 0;
+    shape.punch = which == PUNCH ? 2 : 0;
+    tween.yoyo &= shape.shake == 0 && shape.punch == 0;
+    shape.toward = which == FACE_POINT;
+    shape.ahead = which == AHEAD;
+    if (which == FACE_AXIS)
+        tween.parts = from.x > 0 ? SEQ_Y : SEQ_Z;
+    if (which == SWEEP) {
+        tween.from = &from;
+        tween.to = (seq_vec3){from.x, from.y + 3 * tween.to.y, from.z};
+    }
+    ck_assert(seq_animate(w->vm, self, which >= SLERP ? SEQ_ROTATION : SEQ_POSITION, &tween).id);
+}
+
+/* ---- The promise ---- */
+
+static void disturb(world *w)
+{
+    seq_object self = draw_object(w), target = draw_object(w);
+    seq_channel channel = w->channels[(int)draw(&w->random, 0, 3)];
+    int choice = (int)draw(&w->random, 0, KINDS + 8);
+    seq_tween tween = {.seconds = draw(&w->random, 0.1, 2), .channel = channel};
+    tween.ease = draw(&w->random, 0, 1) < 0.2 ? w->spring : (seq_ease)draw(&w->random, 0, 31);
+    tween.yoyo = draw(&w->random, 0, 1) < 0.2;
+    tween.delay = fmax(0, draw(&w->random, -1, 0.3));
+    if (choice < KINDS) {
+        start(w, (kind)choice, self, target, tween);
+    } else if (choice < KINDS + 2) {
+        put(w->vm, self, draw_point(&w->random, 10));
+    } else if (choice < KINDS + 4) {
+        assert_ok(seq_object_stop(w->vm, self));
+    } else if (choice < KINDS + 6) {
+        assert_ok(seq_channel_scale(w->vm, channel, fmax(0, draw(&w->random, -1, 3))));
+    } else if (choice < KINDS + 7) {
+        assert_ok(seq_channel_finish(w->vm, w->channels[2]));
+    } else {
+        int i = (int)draw(&w->random, 0, OBJECTS);
+        assert_ok(seq_object_destroy(w->vm, w->objects[i]));
+        w->objects[i] = seq_object_create(w->vm, NULL);
+    }
+}
+
+/* The kernel has written each cell, and finding the value by itself must give the same bits. */
+static void check_cells(world *w)
+{
+    seq_motion *m = &w->vm->motion;
+    const char *broken = seq_motion_validate(m);
+    ck_assert_msg(!broken, "%s", broken);
+    for (uint32_t object = 1; object < seq_object_count(m); object++)
+        for (uint32_t property = SEQ_POSITION; property <= SEQ_ROTATION; property++)
+            if (!seq_cells_equal(*seq_cell_of(m, object, property),
+                                 seq_motion_compute(m, object, property)))
+                ck_abort_msg("property %u of object %u differs from its cell", property, object);
+}
+
+/* Plays one random history, in steps of at most `longest`, and gives a hash of its values. */
+static uint64_t play_history(uint64_t seed, int kernel, seq_time longest)
+{
+    world w = world_open(seed, kernel);
+    uint64_t hash = 0, cuts = seed;
+    for (int round = 0; round < 60; round++) {
+        for (int i = (int)draw(&w.random, 0, 5); i > 0; i--)
+            disturb(&w);
+        double seconds = draw(&w.random, 0, round % 20 == 19 ? 12 : 0.3);
+        for (seq_time left = (seq_time)(seconds * SEQ_SECOND), step; left; left -= step) {
+            step = (seq_time)fmin((double)left, draw(&cuts, 0, (double)longest));
+            assert_ok(seq_step_flicks(w.vm, step));
+        }
+        check_cells(&w);
+        hash = hash * 31 + host_hash(w.vm);
+        if (kernel == 2) {
+            seq_vm *copy = seq_vm_create(NULL, &(seq_vm_options){.no_avx2 = true});
+            assert_ok(seq_vm_copy(copy, w.vm));
+            seq_vm_destroy(w.vm);
+            w.vm = copy;
+        }
+    }
+    seq_vm_destroy(w.vm);
+    return hash;
+}
+
+START_TEST(any_mix_of_motions_has_the_same_bits_in_any_steps_and_kernel)
+{
+    for (uint64_t seed = (uint64_t)_i * 10; seed < (uint64_t)_i * 10 + 10; seed++) {
+        uint64_t whole = play_history(seed, 0, INT64_C(1) << 60);
+        ck_assert_msg(play_history(seed, 1, SEQ_SECOND / 5) == whole, "seed %d", (int)seed);
+        ck_assert_msg(play_history(seed, 2, SEQ_SECOND / 20) == whole, "seed %d", (int)seed);
+    }
+}
+END_TEST
+
+/* ---- No jumps ---- */
+
+static double degrees_between(seq_vec4 a, seq_vec4 b)
+{
+    double sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
+    double apart = sqrt(pow(a.x - sign * b.x, 2) + pow(a.y - sign * b.y, 2) +
+                        pow(a.z - sign * b.z, 2) + pow(a.w - sign * b.w, 2));
+    return 4 * asin(apart / 2) * 180 / SEQ_PI;
+}
+
+/* The object is already moving, and its target circles it three times. Nothing here is as fast as
+ * 1,000 units or 6,000 degrees a second. */
+START_TEST(no_kind_jumps_as_it_begins_runs_or_ends)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        world w = world_open(seed * KINDS + (uint64_t)_i, 0);
+        seq_object self = w.objects[0], target = w.objects[1];
+        put(w.vm, target, (seq_vec3){20, 25, 20});
+        seq_shape orbit = {.around = &(seq_vec3){0}};
+        seq_vec3 turn = seed % 2 ? (seq_vec3){0, 1080, 0} : (seq_vec3){0, -1080, 0};
+        seq_translate(w.vm, target,
+                      (seq_tween){.to = turn, .relative = true, .seconds = 3, .shape = &orbit});
+        start(&w, PLAIN, self, self, (seq_tween){.seconds = 3});
+        start(&w, SLERP, self, self, (seq_tween){.seconds = 3});
+        seq_step(w.vm, 0.3);
+        seq_vec3 place = seq_position(w.vm, self);
+        seq_vec4 rotation = seq_quaternion(w.vm, self);
+        start(&w, (kind)_i, self, target,
+              (seq_tween){.seconds = 1.2, .ease = SEQ_IN_OUT_SINE, .yoyo = seed % 4 > 1});
+        /* A sweep has a `from`, which is meant to jump. */
+        rotation = _i == SWEEP ? seq_quaternion(w.vm, self) : rotation;
+        for (int i = 0; i < 3000; i++) {
+            seq_step(w.vm, 0.001);
+            double moved = gap(place, seq_position(w.vm, self));
+            double turned = degrees_between(rotation, seq_quaternion(w.vm, self));
+            if (!(moved < 1 && turned < 6))
+                ck_abort_msg("seed %d: %g and %g degrees at %d ms", (int)seed, moved, turned, i);
+            place = seq_position(w.vm, self);
+            rotation = seq_quaternion(w.vm, self);
+        }
+        seq_vm_destroy(w.vm);
+    }
+}
+END_TEST
+
+/* ---- Paths ---- */
+
+/* Steps to the next point range from a thousandth of the longest, and some turn straight back. */
+static void draw_path(uint64_t *random, seq_vec3 points[6])
+{
+    points[0] = (seq_vec3){0};
+    for (int i = 1; i < 6; i++) {
+        seq_vec3 way = draw_point(random, pow(10, draw(random, -3, 0))), at = points[i - 1];
+        points[i] = (seq_vec3){at.x + way.x, at.y + way.y, at.z + way.z};
+        if (i > 1 && draw(random, 0, 1) < 0.15)
+            points[i] = points[i - 2];
+    }
+}
+
+START_TEST(speed_along_any_path_is_even_within_a_hundredth)
+{
+    enum { STEPS = 2000 };
+    world w = world_open((uint64_t)_i, 0);
+    seq_object cart = w.objects[0];
+    for (int trial = 0; trial < 40; trial++) {
+        seq_vec3 points[6], last = {0}, ways[STEPS];
+        draw_path(&w.random, points);
+        put(w.vm, cart, last);
+        seq_shape path = {.via = points + 1, .via_count = 4};
+        seq_translate(w.vm, cart, (seq_tween){.to = points[5], .speed = 1, .shape = &path});
+        seq_activity activity;
+        ck_assert_uint_eq(seq_activities(w.vm, &activity, 1), 1);
+        seq_time step = activity.duration / STEPS;
+        double nearest[6] = {0, 9, 9, 9, 9, 9}, even = (double)step / SEQ_SECOND;
+        for (int i = 0; i < STEPS; i++) {
+            seq_step_flicks(w.vm, step);
+            seq_vec3 at = seq_position(w.vm, cart);
+            ways[i] = (seq_vec3){at.x - last.x, at.y - last.y, at.z - last.z};
+            last = at;
+            for (int p = 1; p < 6; p++)
+                nearest[p] = fmin(nearest[p], gap(at, points[p]));
+        }
+        for (int i = 1; i + 1 < STEPS; i++) {
+            /* A step that cuts a tight corner is shorter than the way that it covers. */
+            bool is_straight = gap(ways[i - 1], ways[i]) + gap(ways[i], ways[i + 1]) < even / 5;
+            double speed = gap(ways[i], (seq_vec3){0}) / even;
+            if (speed > 1.01 || (is_straight && speed < 0.99))
+                ck_abort_msg("path %d has the speed %g at step %d", trial, speed, i);
+        }
+        for (int p = 1; p < 6; p++)
+            ck_assert_double_le(nearest[p], even);
+        seq_step(w.vm, 0.01);
+        ck_assert(gap(seq_position(w.vm, cart), points[5]) == 0);
+    }
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
+/* ---- Shakes and followers ---- */
+
+/* The longer shake has more swings than a lane's floats can tell apart. */
+START_TEST(each_swing_of_a_shake_reaches_most_of_what_is_left)
+{
+    world w = world_open(1, 0);
+    double seconds = _i ? 1e6 : 20;
+    put(w.vm, w.objects[0], (seq_vec3){0});
+    seq_translate(w.vm, w.objects[0],
+                  (seq_tween){.to = {1, 1, 1},
+                              .relative = true,
+                              .seconds = seconds,
+                              .shape = &(seq_shape){.shake = 10}});
+    seq_step(w.vm, seconds / 2);
+    int on_one_side = 0;
+    for (int swing = 1; swing < 90; swing++) {
+        seq_vec3 before = seq_position(w.vm, w.objects[0]);
+        seq_step(w.vm, 0.1);
+        seq_vec3 at = seq_position(w.vm, w.objects[0]);
+        double left = 0.5 - swing * 0.1 / seconds;
+        for (int part = 0; part < 3; part++) {
+            double reach = fabsf(part == 0 ? at.x : part == 1 ? at.y : at.z) / left;
+            ck_assert(reach >= 0.7 && reach <= 1);
+        }
+        on_one_side = before.x * at.x > 0 ? on_one_side + 1 : 0;
+        ck_assert_int_lt(on_one_side, 2);
+    }
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
+START_TEST(a_dragged_card_moves_evenly_and_then_rests)
+{
+    world w = world_open(1, 0);
+    seq_object card = w.objects[0], mouse = w.objects[1];
+    int rate = _i ? 144 : 60;
+    put(w.vm, card, (seq_vec3){0});
+    put(w.vm, mouse, (seq_vec3){0});
+    seq_translate(w.vm, card, (seq_tween){.shape = &(seq_shape){.target = mouse, .lag = 0.1}});
+    for (int drag = 0; drag < 2; drag++) {
+        float start = seq_position(w.vm, mouse).x;
+        for (int frame = 1; frame <= 2 * rate; frame++) {
+            float before = seq_position(w.vm, card).x;
+            put(w.vm, mouse, (seq_vec3){start + 300 * (float)frame / (float)rate, 0, 0});
+            seq_step(w.vm, 1.0 / rate);
+            if (frame > rate / 2)
+                ck_assert_float_eq_tol((seq_position(w.vm, card).x - before) * (float)rate, 300, 9);
+        }
+        seq_step(w.vm, 2);
+        seq_step(w.vm, 0.1);
+        size_t changed = 1;
+        seq_changed(w.vm, &changed);
+        ck_assert(!changed && !seq_look_ahead(w.vm).moving);
+        ck_assert_float_eq(seq_position(w.vm, card).x, start + 600);
+    }
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
+START_TEST(a_lag_starts_at_the_velocity_that_it_takes_over)
+{
+    world w = world_open(1, 0);
+    seq_object ball = w.objects[0];
+    put(w.vm, ball, (seq_vec3){0});
+    seq_translate(w.vm, ball, (seq_tween){.to = {40, -20, 0}, .seconds = 2});
+    seq_step(w.vm, 1);
+    seq_translate(w.vm, ball, (seq_tween){.shape = &(seq_shape){.target = w.objects[1], .lag = 1}});
+    seq_step(w.vm, 0.001);
+    ck_assert(host_is_near(seq_position(w.vm, ball), (seq_vec3){20.02F, -10.01F, 0}, 3e-4F));
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
+/* ---- Freeing ---- */
+
+START_TEST(freed_curves_and_columns_give_their_room_to_new_ones)
+{
+    world w = world_open(1, 0);
+    seq_motion *m = &w.vm->motion;
+    size_t used = 0;
+    uint32_t kept = 0, number = 0, column = 0;
+    for (int round = 0; round < 300; round++) {
+        double bounce = round / 401.0;
+        assert_ok(seq_curve_add(m, &(seq_curve){SEQ_SPRING, &bounce, .count = 1}, &number));
+        kept = round == 7 ? number : kept;
+        float value = kept ? seq_curve_value(m, kept, 0.3F) : 0;
+        seq_curve_keep(m, kept);
+        seq_curves_sweep(m);
+        ck_assert(seq_curve_is_live(m, number) == (round == 7));
+        ck_assert(!kept || seq_curve_value(m, kept, 0.3F) == value);
+        ck_assert(seq_column_add(m, SEQ_XYZ, false, &column) && column == SEQ_PROPERTY_COUNT);
+        seq_column_free(m, column);
+        used = round == 20 ? m->memory.used : used;
+    }
+    ck_assert_uint_eq(m->memory.used, used);
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
+Suite *motion_suite(void)
+{
+    Suite *suite = HOST_SUITE("motion", a_lag_starts_at_the_velocity_that_it_takes_over,
+                              freed_curves_and_columns_give_their_room_to_new_ones);
+    host_add_loop(suite, any_mix_of_motions_has_the_same_bits_in_any_steps_and_kernel, 10);
+    host_add_loop(suite, no_kind_jumps_as_it_begins_runs_or_ends, KINDS);
+    host_add_loop(suite, speed_along_any_path_is_even_within_a_hundredth, 10);
+    host_add_loop(suite, each_swing_of_a_shake_reaches_most_of_what_is_left, 2);
+    host_add_loop(suite, a_dragged_card_moves_evenly_and_then_rests, 2);
+    return suite;
+}
