@@ -229,10 +229,16 @@ typedef enum seq_what {
     SEQ_WHAT_HOLD,
     /* What happens in an instant; only in traces. */
     SEQ_WHAT_FUNCTION, SEQ_WHAT_PRINT, SEQ_WHAT_EMIT, SEQ_WHAT_DESTROY, SEQ_WHAT_EXPECT,
-    SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN,
-    /* What stands by; only in seq_activities. */
+    SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN, SEQ_WHAT_RELEASE, SEQ_WHAT_EXPIRY,
+    /* What stands by; only in seq_activities, though a request is also traced when it is made. */
     SEQ_WHAT_JOB, SEQ_WHAT_HANDLER, SEQ_WHAT_REQUEST, SEQ_WHAT_WEIGHT
 } seq_what;
+
+/* How a script's action moves. Following is homing with `lag`. */
+typedef enum seq_manner {
+    SEQ_MANNER_PLAIN, SEQ_MANNER_ARC, SEQ_MANNER_PATH, SEQ_MANNER_ORBIT, SEQ_MANNER_SHAKE,
+    SEQ_MANNER_PUNCH, SEQ_MANNER_HOMING, SEQ_MANNER_FOLLOWING, SEQ_MANNER_FACING
+} seq_manner;
 /* clang-format on */
 
 /* Something that a VM does. */
@@ -248,6 +254,7 @@ typedef struct seq_activity {
     seq_object object; /* what is moved, listened on or destroyed, or a brain's or pool's own */
     seq_property property;
     seq_ease ease;
+    seq_manner manner;
     bool yoyo;
     bool blocks; /* false if it is the body of an `async` or a spawned job */
     seq_channel channel;

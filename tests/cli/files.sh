@@ -77,6 +77,8 @@ test_a_script_is_never_overwritten_from_another_folder() {
 
 test_the_entry_holds_up_no_queued_job() {
     given 'sequence main { queue main print "queued"; delay 1 }' 'sequence other { call main }'
+    ok a.seq --format json
+    json_is '[.marks[].time]' '[0]'
     ok a.seq --entry other --format json
     json_is '[.marks[].time]' '[0]'
 }

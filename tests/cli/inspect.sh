@@ -76,7 +76,7 @@ test_times_are_on_the_channel_s_clock() {
 }
 
 test_queued_jobs_and_endless_requests() {
-    given 'object o' 'pool p(self: object) { state a }' 'sequence main {' 'queue main delay 1' \
+    given 'object o' 'pool p(self: object) { state a }' 'sequence main {' 'repeat 2 { queue main delay 1 }' \
         'async call p(o); request p.a on o priority 2.5 }'
     ok inspect a.seq --at 0
     matches out 'job +queued +4$'

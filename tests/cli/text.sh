@@ -183,6 +183,15 @@ test_many_delays_and_calls_of_a_helper_share_a_row() {
     equal "$(grep -c 'call blink\|delay' out)" 10
 }
 
+test_calls_show_their_arguments() {
+    given 'object a' 'sequence hop(o: object, word: string, n = 2) { delay 1 }' 'sequence main {' \
+        'call hop(a, "x")' 'for i in 0..2 { call hop(a, "y", i) }' '}'
+    ok a.seq
+    matches out '^  call hop\(a, "x", 2\) '
+    matches out '^  call hop\(…\) ×2 '
+    matches out '^  call main '
+}
+
 test_all_unfolds_and_only_filters() {
     ok scripts/shuffle.seq --all
     equal "$(grep -c translate out)" 104

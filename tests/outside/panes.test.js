@@ -221,3 +221,43 @@ test("variables and large numbers show in full", async () => {
   assert.deepEqual(await texts("#variables .value"), ["123456790", "two", "a"]);
   assert.deepEqual(await valueOf("score"), [123456790]);
 });
+
+test("shakes, arcs and orbits are called so, and a shake is not blamed for where an object is", async () => {
+  const script = `object a; object b; object c
+    sequence main { async translate a by 360 around (1, 0, 0) over 1; async translate b to (1, 0) arc 1 over 1
+      c.position.x = 3; translate c by (1, 1) shake 9 over 1; delay 1 }`;
+  writeFileSync(scratch("manners.seq"), script);
+  await open([scratch("manners.seq")]);
+  assert.match(await causes("a", 0.5), /^Moving it now translate orbit 0.5/);
+  assert.match(await causes("b", 0.5), /^Moving it now translate arc 0.5/);
+  assert.match(await causes("c", 0.5), /^Moving it now translate shake 0.5/);
+  assert.match(await causes("c", 1.5), /^At rest Last changed by assign position at 0 s/);
+});
+
+test("requests, releases, expiries and changes of state are logged, and their lines light", async () => {
+  const script = `object a\npool p(self: object) {\nstate idle\nstate busy\n}\nsequence main { spawn call p(a); delay 1
+    request p.busy on a for 1s source "x"\ndelay 2; request p.busy on a; delay 1\nrelease p.busy on a\ndelay 1 }`;
+  writeFileSync(scratch("logged.seq"), script);
+  await open([scratch("logged.seq")]);
+  for (const [at, line] of [
+    [1, 7],
+    [1, 4],
+    [2, 4],
+    [4, 9],
+  ]) {
+    await seek(at);
+    assert.ok((await lineNumbers(".lit")).includes(line), `line ${line} at ${at}`);
+  }
+  const [idle, busy] = ["enter p.idle on a", "enter p.busy on a"];
+  assert.deepEqual((await texts("#log .value")).reverse(), [
+    idle,
+    "request p.busy on a, source x",
+    busy,
+    "expire p.busy on a, source x",
+    idle,
+    "request p.busy on a",
+    busy,
+    "release p.busy on a",
+    idle,
+  ]);
+});

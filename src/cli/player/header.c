@@ -61,7 +61,7 @@ static json_t *origin_json(const cli_recording *recording, const script_index *i
     json_put(json, "name", json_safe(name));
     json_put(json, "state", json_safe(recording_text(recording, origin->state)));
     json_put(json, "property", json_safe(recording_text(recording, origin->property)));
-    json_put(json, "motion", json_string(""));
+    json_put(json, "manner", json_string(manner_word(origin->manner)));
     free(title);
     return json;
 }

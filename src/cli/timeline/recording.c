@@ -50,6 +50,7 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
         key.property = add_name(recording, run_changed_name(&recording->run, activity));
     if (is_action(activity->what)) {
         key.ease = activity->ease;
+        key.manner = activity->manner;
         key.yoyo = activity->yoyo;
     }
     uint32_t number = names_add_key(&recording->origin_keys, &key, sizeof key);
@@ -312,12 +313,26 @@ const char *what_word(seq_what what)
         [SEQ_WHAT_EXPECT] = "expect",
         [SEQ_WHAT_ERROR] = "error",
         [SEQ_WHAT_ASSIGN] = "assign",
+        [SEQ_WHAT_RELEASE] = "release",
+        [SEQ_WHAT_EXPIRY] = "expire",
         [SEQ_WHAT_JOB] = "job",
         [SEQ_WHAT_HANDLER] = "on",
         [SEQ_WHAT_REQUEST] = "request",
         [SEQ_WHAT_WEIGHT] = "weight",
     };
     return words[what];
+}
+
+const char *manner_word(seq_manner manner)
+{
+    static const char *const words[] = {
+        [SEQ_MANNER_PLAIN] = "",        [SEQ_MANNER_ARC] = "arc",
+        [SEQ_MANNER_PATH] = "path",     [SEQ_MANNER_ORBIT] = "orbit",
+        [SEQ_MANNER_SHAKE] = "shake",   [SEQ_MANNER_PUNCH] = "punch",
+        [SEQ_MANNER_HOMING] = "homing", [SEQ_MANNER_FOLLOWING] = "following",
+        [SEQ_MANNER_FACING] = "facing",
+    };
+    return words[manner];
 }
 
 const char *outcome_word(seq_outcome outcome)

@@ -9,8 +9,9 @@ typedef struct cli_origin {
     seq_what what;
     name_id name;     /* the callee, event or extern; a state's brain or pool; a block's channel */
     name_id state;    /* patrol */
-    name_id property; /* of an action, like the next two */
+    name_id property; /* of an action, like the next three */
     seq_ease ease;
+    seq_manner manner;
     uint32_t yoyo;
     name_id file;
     uint32_t line, column; /* 0 for what the command line asked for */
@@ -87,6 +88,7 @@ char *span_title(const cli_recording *recording, const cli_span *span);
 
 /* The words of the JSON timeline: "translate", "call"; "done", "replaced"; "finished". */
 const char *what_word(seq_what what);
+const char *manner_word(seq_manner manner); /* "" for a plain action */
 const char *outcome_word(seq_outcome outcome);
 const char *reason_word(end_reason reason);
 

@@ -103,8 +103,11 @@ static char *note_of(const svg_picture *picture, const chart_row *row)
     char *line = line_text(recording->run.script, file, row->has_one_line ? origin->line : 0);
     char *ease =
         is_action(origin->what) ? made_safe(ease_text(recording->run.vm, origin->ease)) : NULL;
-    char *note = formatted("%s%s%s%s%s", *line && !strchr(line, ':') ? "line " : "", line,
-                           ease ? " " : "", ease ? ease : "", origin->yoyo ? " yoyo" : "");
+    const char *manner = manner_word(origin->manner);
+    bool names_ease = ease && !(*manner && origin->ease == SEQ_LINEAR);
+    char *note = formatted("%s%s%s%s%s%s%s", *line && !strchr(line, ':') ? "line " : "", line,
+                           *manner ? " " : "", manner, names_ease ? " " : "",
+                           names_ease ? ease : "", origin->yoyo ? " yoyo" : "");
     free(line);
     free(ease);
     return note;

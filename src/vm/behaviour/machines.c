@@ -7,6 +7,7 @@
 #include "vm/tasks/faults.h"
 #include "vm/tasks/trace.h"
 #include "vm/world/objects.h"
+#include "vm/world/values.h"
 
 bool seq_routine_owner(const seq_vm *vm, uint32_t symbol, const seq_slot *args, seq_object *owner)
 {
@@ -41,6 +42,14 @@ seq_activity seq_describe_task(const seq_vm *vm, uint32_t task, uint32_t symbol)
 static void trace_task(seq_vm *vm, uint32_t task, uint32_t symbol)
 {
     seq_activity activity = seq_describe_task(vm, task, symbol);
+    /* The text is cut short, since a call costs its job the same however long its arguments are. */
+    seq_short_name call = {""};
+    if (activity.what == SEQ_WHAT_CALL) {
+        seq_text text = {.at = call.text, .capacity = sizeof call.text};
+        seq_text_add(&text, activity.name);
+        seq_args_write(vm, &text, symbol, seq_frame_slots(vm, seq_task_at(vm, task)->frame));
+    }
+    activity.text = call.text;
     seq_task_at(vm, task)->flags |= SEQ_HAS_SPAN;
     seq_trace_send(vm, SEQ_BEGAN, &activity);
 }

@@ -4,6 +4,7 @@
 #include "base/heap.h"
 #include "vm/tasks/budget.h"
 #include "vm/tasks/tickets.h"
+#include "vm/tasks/trace.h"
 #include "vm/world/objects.h"
 #include "vm/world/values.h"
 
@@ -150,7 +151,29 @@ static seq_status request_reserve(seq_vm *vm, seq_machine *pool, const seq_deman
     return room ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
-seq_status seq_pool_request(seq_vm *vm, const seq_demand *demand)
+SEQ_COLD static void trace_request(seq_vm *vm, uint32_t task, seq_what what, uint32_t index)
+{
+    const seq_request_record *request = &vm->requests.at[index];
+    const seq_machine *pool = &vm->machines.at[request->machine];
+    seq_short_name source = {""};
+    seq_value_write(
+        vm, &(seq_text){.at = source.text, .capacity = sizeof source.text},
+        seq_value_export(vm, request->source_type, (seq_slot[2]){{.bits = request->source}}));
+    seq_activity activity = seq_activity_blank(vm, what, task ? task : pool->task);
+    activity.id = 0;
+    activity.outcome = SEQ_DONE;
+    activity.name = seq_symbol_name(vm, pool->symbol);
+    activity.state = seq_symbol_name(vm, request->state);
+    activity.text = source.text;
+    activity.object = pool->object;
+    activity.number = request->priority;
+    activity.place =
+        seq_place_of(vm, what == SEQ_WHAT_EXPIRY ? seq_symbol_at(vm, request->state)->place
+                                                 : seq_task_offset(vm, task));
+    seq_trace_send(vm, SEQ_HAPPENED, &activity);
+}
+
+seq_status seq_pool_request(seq_vm *vm, uint32_t task, const seq_demand *demand)
 {
     seq_machine *pool = &vm->machines.at[demand->machine];
     double priority = demand->ranked
@@ -183,6 +206,8 @@ seq_status seq_pool_request(seq_vm *vm, const seq_demand *demand)
     uint32_t last = pool->requests.count++;
     request_heap_place(vm, pool_requests(vm, demand->machine), last + 1, last, index);
     pool_changed(vm, demand->machine);
+    if (seq_is_traced(vm))
+        trace_request(vm, task, SEQ_WHAT_REQUEST, index);
     return SEQ_OK;
 }
 
@@ -198,23 +223,30 @@ static void request_free(seq_vm *vm, uint32_t index)
     seq_slab_give(vm->requests, index);
 }
 
-void seq_pool_withdraw(seq_vm *vm, uint32_t request)
+static void request_withdraw(seq_vm *vm, uint32_t task, seq_what cause, uint32_t request)
 {
+    if (seq_is_traced(vm))
+        trace_request(vm, task, cause, request);
     pool_changed(vm, vm->requests.at[request].machine);
     request_free(vm, request);
 }
 
-seq_status seq_pool_release_state(seq_vm *vm, uint32_t machine, uint32_t state)
+void seq_pool_expire(seq_vm *vm, uint32_t request)
+{
+    request_withdraw(vm, 0, SEQ_WHAT_EXPIRY, request);
+}
+
+seq_status seq_pool_release_state(seq_vm *vm, uint32_t task, uint32_t machine, uint32_t state)
 {
     if (!seq_worklist_reserve(vm, &vm->agenda, 1))
         return SEQ_ERR_MEMORY;
     for (uint32_t request; (request = seq_pool_state_at(vm, machine, state)->first_request);)
-        seq_pool_withdraw(vm, request);
+        request_withdraw(vm, task, SEQ_WHAT_RELEASE, request);
     return SEQ_OK;
 }
 
-seq_status seq_pool_release_source(seq_vm *vm, uint32_t object, seq_type type, uint64_t source,
-                                   uint64_t *work)
+seq_status seq_pool_release_source(seq_vm *vm, uint32_t task, uint32_t object, seq_type type,
+                                   uint64_t source, uint64_t *work)
 {
     uint32_t newest = vm->objects.at[object].newest_pool, count = 0;
     for (uint32_t machine = newest; machine; machine = vm->machines.at[machine].older_pool)
@@ -227,7 +259,7 @@ seq_status seq_pool_release_source(seq_vm *vm, uint32_t object, seq_type type, u
         for (uint32_t request;
              vm->machines.at[machine].object.id == seq_object_id(vm, object).id &&
              (request = seq_map_get(&vm->subjects, source_key(machine, type, source)));)
-            seq_pool_withdraw(vm, request);
+            request_withdraw(vm, task, SEQ_WHAT_RELEASE, request);
     /* The oldest pool decides first. */
     seq_worklist_reverse(&vm->agenda, before);
     return SEQ_OK;

@@ -51,11 +51,12 @@ void seq_pool_attach(seq_vm *vm, uint32_t machine, uint32_t states);
 seq_status seq_pool_open(seq_vm *vm, uint32_t task, seq_operand table, bool ties_longest);
 void seq_pool_close(seq_vm *vm, uint32_t machine);
 
-seq_status seq_pool_request(seq_vm *vm, const seq_demand *demand);
-void seq_pool_withdraw(seq_vm *vm, uint32_t request);
-seq_status seq_pool_release_state(seq_vm *vm, uint32_t machine, uint32_t state);
-seq_status seq_pool_release_source(seq_vm *vm, uint32_t object, seq_type type, uint64_t source,
-                                   uint64_t *work);
+/* `task` is the one that asks, or 0 for the host. */
+seq_status seq_pool_request(seq_vm *vm, uint32_t task, const seq_demand *demand);
+void seq_pool_expire(seq_vm *vm, uint32_t request);
+seq_status seq_pool_release_state(seq_vm *vm, uint32_t task, uint32_t machine, uint32_t state);
+seq_status seq_pool_release_source(seq_vm *vm, uint32_t task, uint32_t object, seq_type type,
+                                   uint64_t source, uint64_t *work);
 /* Decides among the requests, and gives the state to enter, or 0 to stay. */
 uint32_t seq_pool_choose(seq_vm *vm, uint32_t machine);
 

@@ -61,7 +61,7 @@ static seq_status host_request(seq_vm *vm, seq_object object, seq_name pool, seq
     if (options->source.type != SEQ_TYPE_NONE)
         SEQ_TRY(import_source(vm, options->source, &source));
     demand.source = source.bits;
-    return seq_pool_request(vm, &demand);
+    return seq_pool_request(vm, 0, &demand);
 }
 
 seq_status seq_request(seq_vm *vm, seq_object object, seq_name pool, seq_name state,
@@ -76,7 +76,7 @@ static seq_status host_release(seq_vm *vm, seq_object object, seq_name pool, seq
     uint32_t machine = 0, state = 0;
     SEQ_TRY(seq_api_enter(vm));
     SEQ_TRY(find_state(vm, object, pool, name, &machine, &state));
-    return seq_pool_release_state(vm, machine, state);
+    return seq_pool_release_state(vm, 0, machine, state);
 }
 
 seq_status seq_release(seq_vm *vm, seq_object object, seq_name pool, seq_name state)
@@ -91,7 +91,7 @@ static seq_status host_release_source(seq_vm *vm, seq_object id, seq_value sourc
     seq_slot slot;
     SEQ_TRY(seq_object_enter(vm, id, &object));
     SEQ_TRY(import_source(vm, source, &slot));
-    return seq_pool_release_source(vm, object, source.type, slot.bits, &work);
+    return seq_pool_release_source(vm, 0, object, source.type, slot.bits, &work);
 }
 
 seq_status seq_release_source(seq_vm *vm, seq_object object, seq_value source)

@@ -97,7 +97,7 @@ SEQ_OP(REQUEST)
     SEQ_TRY(seq_pool_find(r->vm, in->b, object, &seq_run_slot(r, in->c)->bits, &demand.machine,
                           &demand.state));
     seq_run_charge(r, SEQ_COST_JOB);
-    return seq_pool_request(r->vm, &demand);
+    return seq_pool_request(r->vm, r->task, &demand);
 }
 
 SEQ_OP(RELEASE)
@@ -108,7 +108,7 @@ SEQ_OP(RELEASE)
         return SEQ_OK;
     SEQ_TRY(seq_pool_find(r->vm, in->b, object, &seq_run_slot(r, in->c)->bits, &machine, &state));
     seq_run_charge(r, SEQ_COST_PROPERTY);
-    return seq_pool_release_state(r->vm, machine, state);
+    return seq_pool_release_state(r->vm, r->task, machine, state);
 }
 
 SEQ_OP(RELEASE_SOURCE)
@@ -116,8 +116,8 @@ SEQ_OP(RELEASE_SOURCE)
     uint32_t object = seq_object_resolve(r->vm, seq_run_slot(r, in->a)->bits);
     uint64_t work = SEQ_COST_PROPERTY;
     if (object)
-        SEQ_TRY(
-            seq_pool_release_source(r->vm, object, in->type, seq_run_slot(r, in->b)->bits, &work));
+        SEQ_TRY(seq_pool_release_source(r->vm, r->task, object, in->type,
+                                        seq_run_slot(r, in->b)->bits, &work));
     seq_run_charge(r, work);
     return SEQ_OK;
 }

@@ -106,7 +106,7 @@ bool seq_dispatch(seq_vm *vm, seq_work_item item)
     case SEQ_DO_ACTION_DUE:    action_due(vm, item.index); break;
     case SEQ_DO_ACTION_OVER:   listed_action_over(vm, item.index); break;
     case SEQ_DO_TWEEN_OVER:    seq_tween_over(vm, item.channel); break;
-    case SEQ_DO_EXPIRE:        seq_pool_withdraw(vm, item.index); break;
+    case SEQ_DO_EXPIRE:        seq_pool_expire(vm, item.index); break;
     case SEQ_DO_START:         seq_job_begin(vm, item.index); break;
     case SEQ_DO_DECIDE:        seq_pool_decide(vm, item.index); break;
     case SEQ_DO_DELIVER:

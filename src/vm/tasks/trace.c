@@ -48,6 +48,22 @@ void seq_describe_view(const seq_vm *vm, const seq_action_view *view, seq_activi
                                              : SEQ_RUNNING;
 }
 
+static seq_manner manner_of(const seq_action_spec *spec)
+{
+    static const struct {
+        uint32_t flag;
+        seq_manner manner;
+    } rows[] = {{SEQ_ACTION_SHAKE, SEQ_MANNER_SHAKE},   {SEQ_ACTION_PUNCH, SEQ_MANNER_PUNCH},
+                {SEQ_ACTION_AROUND, SEQ_MANNER_ORBIT},  {SEQ_ACTION_VIA, SEQ_MANNER_PATH},
+                {SEQ_ACTION_TOWARD, SEQ_MANNER_FACING}, {SEQ_ACTION_LAG, SEQ_MANNER_FOLLOWING}};
+    for (size_t i = 0; i < SEQ_COUNT(rows); i++)
+        if (spec->flags & rows[i].flag)
+            return rows[i].manner;
+    if (spec->goal_type == SEQ_TYPE_OBJECT)
+        return SEQ_MANNER_HOMING;
+    return spec->arc != SEQ_NO_OPERAND ? SEQ_MANNER_ARC : SEQ_MANNER_PLAIN;
+}
+
 seq_activity seq_describe_action(const seq_vm *vm, uint32_t action)
 {
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
@@ -61,6 +77,7 @@ seq_activity seq_describe_action(const seq_vm *vm, uint32_t action)
     if (task && seq_task_has_code(seq_task_at(vm, task))) {
         const seq_instruction *act = &vm->program->code.at[seq_action_pc(vm, action) - 1];
         activity.what = vm->program->actions.at[act->a].verb;
+        activity.manner = manner_of(&vm->program->actions.at[act->a]);
         activity.place = seq_place_of(vm, act->place);
     }
     return activity;

@@ -96,8 +96,8 @@ export function drawBar(surface, film, bar, y, strength) {
   pen.globalAlpha = (outcome === "replaced" ? 0.04 : 0.18) * strength;
   pen.fill();
   pen.globalAlpha = strength;
-  if (isWobble(origin) && origin.motion) {
-    if (width > 50) pen.fillText(origin.motion, bar.left + 6, y);
+  if (isWobble(origin) && origin.manner) {
+    if (width > 50) pen.fillText(origin.manner, bar.left + 6, y);
   } else if (origin.ease >= 0 && width > CROWDED) drawEasing(pen, film, origin, bar, y);
   if (origin.state && width > 40)
     pen.fillText(fitText(pen, origin.state, width - 10), bar.left + 6, y);

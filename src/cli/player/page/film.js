@@ -12,7 +12,7 @@ import { Meters, Tracks, Unpacker } from "./tracks.js";
  * @property {string} name
  * @property {string} state
  * @property {string} property "" unless it is an action or an assignment
- * @property {string} motion such as "shake" or "arc"; "" for a plain action
+ * @property {string} manner such as "shake" or "arc"; "" for a plain action
  * @property {number} ease in `eases`, or -1
  * @property {boolean} yoyo
  * @property {boolean} hosted whether it calls a host action
@@ -242,9 +242,9 @@ export class Film {
   }
 
   /** @param {Origin} origin @returns {string} how an action moves, as in "arc, out_quad, yoyo" */
-  mannerOf({ ease, motion, yoyo }) {
+  mannerOf({ ease, manner, yoyo }) {
     const curve = this.header.eases[ease]?.name;
-    return [motion, motion && curve === "linear" ? "" : curve, yoyo && "yoyo"]
+    return [manner, manner && curve === "linear" ? "" : curve, yoyo && "yoyo"]
       .filter(Boolean)
       .join(", ");
   }
@@ -287,4 +287,4 @@ export const hueOf = (origin) => BORROWED_HUES[origin.kind] ?? origin.kind;
 export const isAction = (origin) => origin.ease >= 0;
 
 /** @type {(origin: Origin) => boolean} Whether it is an action that leaves nothing behind. */
-export const isWobble = ({ yoyo, motion }) => yoyo || motion === "shake" || motion === "punch";
+export const isWobble = ({ yoyo, manner }) => yoyo || manner === "shake" || manner === "punch";
