@@ -188,7 +188,7 @@ test_calls_show_their_arguments() {
         'call hop(a, "x")' 'for i in 0..2 { call hop(a, "y", i) }' '}'
     ok a.seq
     matches out '^  call hop\(a, "x", 2\) '
-    matches out '^  call hop\(…\) ×2 '
+    matches out '^  call hop ×2 '
     matches out '^  call main '
 }
 

@@ -227,7 +227,7 @@ static char *span_label(const cli_recording *recording, const chart_row *row)
     const cli_span *first = &recording->spans.at[row->items[0]];
     for (size_t i = 1; i < row->count; i++)
         if (recording->spans.at[row->items[i]].text != first->text)
-            return formatted("call %s(…)", recording_text(recording, row->origin->name));
+            return origin_title(recording, row->origin);
     return span_title(recording, first);
 }
 
