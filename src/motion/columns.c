@@ -1,4 +1,5 @@
 /* Objects and the columns of their properties. */
+#include "motion/family.h"
 #include "motion/internal.h"
 
 /* Spreads the rows and columns out, last first, for more objects or one more property. */
@@ -117,9 +118,17 @@ void seq_object_revive(seq_motion *m, uint32_t object)
     seq_touch(m, object);
 }
 
+/* A dead object has no parent, so the position that it keeps for later followers is in the world.
+ */
 void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last)
 {
+    SEQ_ASSERT(!seq_first_child(m, object));
     *seq_cell_of(m, object, SEQ_POSITION) = last;
     seq_followers_lose(m, object);
+    if (seq_parent_of(m, object)) {
+        *seq_cell_of(m, object, SEQ_POSITION) =
+            seq_point_across(m, seq_parent_of(m, object), 0, last);
+        seq_family_link(m, object, 0);
+    }
     seq_object_row(m, object)[SEQ_OBJECT_GENERATION]++;
 }

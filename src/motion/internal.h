@@ -227,8 +227,10 @@ void seq_shape_unfollow(seq_motion *m, uint32_t shape_index);
 void seq_followers_lose(seq_motion *m, uint32_t object);
 /* Where the shape's target is now, or where it last was. */
 seq_cell seq_target_point(seq_motion *m, const seq_shape_record *shape);
-/* Whether nothing is moving a position that has a stack. */
-bool seq_position_rests(const seq_motion *m, uint32_t object);
+/* Whether nothing is moving the stack's property. */
+bool seq_stack_rests(const seq_motion *m, uint32_t stack_index);
+/* Whether nothing is moving the shape's target, as the follower sees it. */
+bool seq_target_rests(seq_motion *m, const seq_shape_record *shape);
 /* Whether one object now chases another, directly or through others. Both have stacks. */
 bool seq_position_follows(seq_motion *m, uint32_t object, uint32_t leader);
 void seq_stack_wake_followers(seq_motion *m, uint32_t stack_index);

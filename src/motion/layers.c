@@ -1,5 +1,6 @@
 /* The value of a property at the present instant, layer by layer. */
 #include "motion/internal.h"
+#include "motion/remote.h"
 #include "motion/rotation.h"
 
 /* A layer with a shape counts as this many plain ones. */
@@ -79,10 +80,13 @@ static seq_cell lone_value(seq_motion *m, uint32_t object, uint32_t property, ui
     return seq_blend_at(m, &layer, below, seq_layer_elapsed(m, &layer));
 }
 
-/* The stack of the layer's target, if it has layers and its value has yet to be found. */
-static uint32_t unknown_target(const seq_motion *m, const seq_layer *layer)
+/* The stack of the layer's target, or of another of its inputs, if that has layers and its value
+ * has yet to be found. */
+static uint32_t unknown_target(seq_motion *m, const seq_layer *layer)
 {
     const seq_shape_record *shape = layer->shape ? &m->shapes.at[layer->shape] : NULL;
+    if (SEQ_UNLIKELY(m->pinned_count) && shape && shape->homes)
+        return seq_unknown_input(m, shape);
     uint32_t stack = shape && shape->homes ? seq_stack_of(m, shape->target, SEQ_POSITION) : 0;
     return stack && m->stacks.at[stack].layers && m->stacks.at[stack].epoch != m->epoch ? stack : 0;
 }

@@ -118,8 +118,8 @@ static bool layer_fits_lane(const seq_motion *m, const seq_stack *stack, const s
     if (shape->kind == SEQ_SHAPE_SHAKE || shape->kind == SEQ_SHAPE_PUNCH)
         return seq_wobble_fits_lane(shape);
     /* On a stopped clock, only comparing values tells whether a follower has moved. */
-    if (shape->homes &&
-        (!shape->target || stack->followers || seq_clock_pace(m, layer->clock) == 0))
+    if (shape->homes && (!shape->target || stack->followers || seq_shape_is_remote(m, shape) ||
+                         seq_clock_pace(m, layer->clock) == 0))
         return false;
     return !(shape->has_kick && seq_blend_rotates(layer->blend));
 }

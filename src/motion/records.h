@@ -36,6 +36,15 @@ typedef struct seq_column_info {
 enum { SEQ_OBJECT_GENERATION, SEQ_OBJECT_TOUCHED, SEQ_OBJECT_MOVERS };
 #define SEQ_MOVER_STACK 0x80000000U
 
+/* An object's links in the tree of parents and children. */
+typedef struct seq_kin {
+    uint32_t parent;
+    uint32_t first_child, prev, next; /* A parent's children are a ring. */
+    /* These two are derived. */
+    uint32_t height; /* No descendant lies more than this many levels below it. */
+    uint32_t pins;   /* How many shapes and children pin it; see remote.h. */
+} seq_kin;
+
 /* A curve that is ready to read. It has either a table or a number of steps. */
 typedef struct seq_easing {
     seq_table table;
@@ -195,6 +204,7 @@ typedef struct seq_stack {
     uint16_t groups[SEQ_STACK_LANES];
     uint8_t lane_count;
     bool is_listed, is_reached;
+    bool is_pinned;    /* It may be an input of a shape with a remote target. */
     bool has_sleepers; /* Some follower or watcher may be asleep. */
 } seq_stack;
 
@@ -214,6 +224,7 @@ typedef struct seq_motion {
     SEQ_ARRAY(seq_column_info) columns;
     SEQ_ARRAY(seq_cell) cells; /* A column of object_capacity for each property. */
     seq_indexes rows;
+    SEQ_ARRAY(seq_kin) kin; /* By object. Those beyond its end have no parent and no child. */
     SEQ_ARRAY(seq_clock_record) clocks;
     SEQ_SLAB(seq_action) actions;
     SEQ_ARRAY(seq_lane_group) groups; /* All of its capacity is initialized. */
@@ -234,6 +245,7 @@ typedef struct seq_motion {
     uint32_t free_columns;  /* How many there are. */
     uint32_t free_clock;    /* Plus 1. */
     uint32_t listed_stacks; /* A ring of the stacks that have layers, and no plan. */
+    uint32_t pinned_count;  /* How many objects are pinned. */
     seq_time next_tick;
     seq_time leap_start, leap_end;
     uint32_t leaping_clock;   /* Plus 1, and only while it leaps between those readings. */

@@ -81,9 +81,10 @@ typedef struct seq_shape_record {
     bool follows;  /* It aims at `target`, or at `point` once that is 0. */
     bool homes;    /* Its value depends on where that is at this very moment. */
     bool has_kick;
-    bool is_asleep;   /* It misses its ticks, since they would change nothing. */
-    bool is_settled;  /* It lags, and stands on its goal. */
-    bool writes_cell; /* It lags, and has its property to itself. */
+    bool is_asleep;     /* It misses its ticks, since they would change nothing. */
+    bool is_settled;    /* It lags, and stands on its goal. */
+    bool writes_cell;   /* It lags, and has its property to itself. */
+    bool closes_circle; /* It is set only while a change of parent is made. */
     uint32_t self, target;
     uint32_t ticker, tick_next, tick_prev;
     uint32_t prev, next;   /* Among the followers of its target. */

@@ -105,6 +105,9 @@ bool seq_shape_reserve(seq_motion *m, const seq_order *order)
 {
     if (!order->shape)
         return !seq_easing_is_custom(order->easing) || seq_slab_reserve(&m->memory, m->shapes, 1U);
+    if (seq_shape_is_remote(m, &m->shapes.at[order->shape]) &&
+        !seq_remote_reserve(m, &m->shapes.at[order->shape]))
+        return false;
     /* Each shape can be on the list of retimed actions once more than it is now. */
     return !shape_ticks(&m->shapes.at[order->shape]) ||
            (seq_tickers_reserve(m) && seq_array_reserve(&m->memory, m->retimed, m->shapes.live));
@@ -156,6 +159,8 @@ void seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index)
     seq_shape_record *shape = &m->shapes.at[index];
     shape->stack = stack;
     shape->layer = layer_index;
+    if (seq_shape_is_remote(m, shape))
+        seq_remote_pin(m, shape);
     if (shape_watches(shape))
         m->stacks.at[seq_stack_find(m, shape->self, SEQ_POSITION)].watchers++;
 }
@@ -164,9 +169,13 @@ void seq_shape_begin(seq_motion *m, uint32_t stack, uint32_t layer_index)
 {
     const seq_layer *layer = &m->layers.at[layer_index];
     seq_shape_record *shape = &m->shapes.at[layer->shape];
-    if (seq_shape_chases(shape) && seq_position_follows(m, shape->target, shape->self))
+    bool crosses_parents = m->pinned_count || seq_shape_is_remote(m, shape);
+    if (!crosses_parents && seq_shape_chases(shape) &&
+        seq_position_follows(m, shape->target, shape->self))
         seq_shape_unfollow(m, layer->shape);
     seq_shape_attach(m, stack, layer_index);
+    if (crosses_parents && seq_shape_closes_circle(m, shape))
+        seq_shape_unfollow(m, layer->shape);
     if (shape_ticks(shape))
         seq_ticker_join(m, layer->shape, layer->clock, layer->start);
     if (shape->kind == SEQ_SHAPE_PURSUIT)

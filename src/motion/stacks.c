@@ -190,7 +190,7 @@ void seq_stack_release(seq_motion *m, uint32_t stack_index)
 {
     const seq_stack *stack = &m->stacks.at[stack_index];
     if (stack->layers || stack->spent || stack->waiting || stack->followers || stack->watchers ||
-        (stack->lone && stack->lone_began == m->instant))
+        stack->is_pinned || (stack->lone && stack->lone_began == m->instant))
         return;
     *seq_mover(m, stack->object, stack->property) = stack->lone;
     seq_slab_give(m->stacks, stack_index);

@@ -17,7 +17,10 @@ void seq_shape_follow(seq_motion *m, uint32_t shape_index, uint32_t target)
 
 void seq_shape_unfollow(seq_motion *m, uint32_t shape_index)
 {
-    uint32_t index = seq_stack_of(m, m->shapes.at[shape_index].target, SEQ_POSITION);
+    const seq_shape_record *shape = &m->shapes.at[shape_index];
+    uint32_t index = seq_stack_of(m, shape->target, SEQ_POSITION);
+    if (seq_shape_is_remote(m, shape) && shape->layer)
+        seq_remote_unpin(m, shape);
     seq_ring_remove(m->shapes.at, m->stacks.at[index].followers, shape_index, prev, next);
     m->stacks.at[index].follower_count--;
     m->shapes.at[shape_index].target = 0;
@@ -31,6 +34,9 @@ void seq_followers_lose(seq_motion *m, uint32_t object)
         seq_shape_record *shape = &m->shapes.at[index];
         SEQ_ASSERT(index); /* The object has no actions, so only followers keep its stack. */
         shape->point = *seq_cell_of(m, object, SEQ_POSITION);
+        if (seq_shape_is_remote(m, shape))
+            shape->point = seq_point_across(m, seq_parent_of(m, object),
+                                            seq_parent_of(m, shape->self), shape->point);
         seq_shape_unfollow(m, index);
         m->epoch++;
         if (!shape->layer)
@@ -44,18 +50,38 @@ void seq_followers_lose(seq_motion *m, uint32_t object)
 
 seq_cell seq_target_point(seq_motion *m, const seq_shape_record *shape)
 {
+    if (seq_shape_is_remote(m, shape))
+        return seq_remote_point(m, shape, seq_read_present, NULL);
     return shape->target ? seq_motion_compute(m, shape->target, SEQ_POSITION) : shape->point;
 }
 
-bool seq_position_rests(const seq_motion *m, uint32_t object)
+bool seq_stack_rests(const seq_motion *m, uint32_t stack_index)
 {
-    const seq_stack *stack = &m->stacks.at[seq_stack_of(m, object, SEQ_POSITION)];
+    const seq_stack *stack = &m->stacks.at[stack_index];
     for (uint32_t l = stack->layers; l; l = seq_ring_after(m->layers.at, stack->layers, l, next)) {
         const seq_layer *layer = &m->layers.at[l];
         if (layer->action && !(layer->shape && m->shapes.at[layer->shape].is_settled))
             return false;
     }
     return !stack->lone;
+}
+
+bool seq_target_rests(seq_motion *m, const seq_shape_record *shape)
+{
+    if (seq_shape_is_remote(m, shape))
+        return seq_inputs_rest(m, shape);
+    return !shape->target || seq_stack_rests(m, seq_stack_of(m, shape->target, SEQ_POSITION));
+}
+
+void seq_sight_anew(seq_motion *m, const seq_shape_record *shape, seq_sighting *sighting)
+{
+    uint32_t space = seq_parent_of(m, shape->self);
+    if (!shape->target || shape->target != sighting->seen || space != sighting->space)
+        *sighting = (seq_sighting){.point = seq_target_point(m, shape),
+                                   .seen = shape->target,
+                                   .space = space,
+                                   .rests = seq_target_rests(m, shape)};
+    sighting->target = m->pinned_count ? 0 : shape->target;
 }
 
 /* ---- Telling followers of a change ---- */
@@ -66,6 +92,8 @@ void seq_stack_wake_followers(seq_motion *m, uint32_t stack_index)
     if (!stack->has_sleepers)
         return;
     stack->has_sleepers = false;
+    if (stack->is_pinned)
+        seq_remote_wake(m, stack->object);
     for (uint32_t s = stack->followers; s;
          s = seq_ring_after(m->shapes.at, stack->followers, s, next))
         seq_shape_wake(m, s);
@@ -98,7 +126,7 @@ void seq_stack_changed(seq_motion *m, uint32_t stack_index)
     for (forget_one(m, stack_index, &first); first;) {
         const seq_stack *stack = &m->stacks.at[first];
         first = stack->link;
-        if (stack->follower_count > MANY_FOLLOWERS) {
+        if (stack->follower_count > MANY_FOLLOWERS || stack->is_pinned) {
             m->epoch++;
             return;
         }

@@ -151,6 +151,8 @@ void seq_shape_sleep(seq_motion *m, uint32_t shape_index)
         m->stacks.at[own].has_sleepers = true;
     if (shape->target)
         m->stacks.at[seq_stack_of(m, shape->target, SEQ_POSITION)].has_sleepers = true;
+    if (seq_shape_is_remote(m, shape))
+        seq_inputs_note_sleeper(m, shape);
 }
 
 /* ---- Running ---- */

@@ -7,6 +7,7 @@
 #define SEQ_MOTION_KINDS_H
 
 #include "motion/internal.h"
+#include "motion/remote.h"
 
 /* ---- arc.c: hops and homing ---- */
 
@@ -78,15 +79,17 @@ seq_cell seq_kick_at(const seq_shape_record *shape, const seq_layer *layer, seq_
 /* What the shapes of one tick have learnt of the latest target among them. It starts as zeros. */
 typedef struct seq_sighting {
     seq_cell point;
-    uint32_t target;
-    bool rests; /* Nothing is moving it. */
+    uint32_t seen, space; /* That target, and the object in whose space the point is. */
+    uint32_t target;      /* The same, or 0 if other followers might see it in another space. */
+    bool rests;           /* Nothing is moving it. */
 } seq_sighting;
+
+void seq_sight_anew(seq_motion *m, const seq_shape_record *shape, seq_sighting *sighting);
 
 SEQ_INLINE void seq_sight(seq_motion *m, const seq_shape_record *shape, seq_sighting *sighting)
 {
     if (SEQ_UNLIKELY(shape->target != sighting->target || !shape->target))
-        *sighting = (seq_sighting){seq_target_point(m, shape), shape->target,
-                                   !shape->target || seq_position_rests(m, shape->target)};
+        seq_sight_anew(m, shape, sighting);
 }
 
 /* The position of a facing's own object, for a tick. It is quick if that has no action. */
@@ -98,10 +101,10 @@ SEQ_INLINE seq_cell seq_own_position(seq_motion *m, const seq_shape_record *shap
 }
 
 /* Whether neither a shape's target nor its own object is being moved. */
-SEQ_INLINE bool seq_both_rest(const seq_motion *m, const seq_shape_record *shape)
+SEQ_INLINE bool seq_both_rest(seq_motion *m, const seq_shape_record *shape)
 {
-    return (!shape->target || seq_position_rests(m, shape->target)) &&
-           seq_position_rests(m, shape->self);
+    return seq_target_rests(m, shape) &&
+           seq_stack_rests(m, seq_stack_of(m, shape->self, SEQ_POSITION));
 }
 
 /* How often a facing renews its guide, and how often the others look at their target. */

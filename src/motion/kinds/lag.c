@@ -154,7 +154,7 @@ void seq_lags_tick(seq_motion *m, const seq_ticker *ticker, seq_time reading)
         if (SEQ_UNLIKELY(!stays && shape->is_settled)) {
             /* Those that it wakes may join this very ring. */
             seq_stack_wake_followers(m, shape->stack);
-            sighting.target = 0;
+            sighting.target = sighting.seen = 0;
         }
         shape->is_settled = stays && lag_settle(&shape->lag);
         after = seq_ring_after(shapes, ticker->awake, s, tick_next);
@@ -220,6 +220,8 @@ void seq_lag_faces_tick(seq_motion *m, const seq_ticker *ticker, seq_time readin
             lag_advance(&shape->lag, reading, &factors);
             if (!stays)
                 lag_face_set_goal(&shape->lag, queue.angles[i]);
+            if (SEQ_UNLIKELY(!stays && shape->is_settled))
+                seq_stack_wake_followers(m, shape->stack);
             shape->is_settled = stays && lag_settle(&shape->lag);
             if (SEQ_UNLIKELY(shape->is_settled) && seq_both_rest(m, shape))
                 lag_sleep(m, queue.shapes[i], reading);

@@ -100,8 +100,7 @@ bool seq_pursuit_merits_leap(seq_motion *m, seq_shape_record *shape, seq_time le
     if (pursuit_is_nearest(shape, left)) {
         shape->pursuit.least_left = left;
         shape->pursuit.chances = PURSUIT_CHANCES;
-    } else if (shape->pursuit.chances &&
-               (shape->pursuit.gains || !shape->target || seq_position_rests(m, shape->target))) {
+    } else if (shape->pursuit.chances && (shape->pursuit.gains || seq_target_rests(m, shape))) {
         shape->pursuit.chances--;
     } else {
         shape->pursuit.is_background = !shape->homes;

@@ -54,6 +54,31 @@ static const seq_layer *drift_next(const seq_motion *m, const seq_layer *lowest,
     return layer->next && &m->layers.at[layer->next] != lowest ? &m->layers.at[layer->next] : NULL;
 }
 
+/* One end of the span on a clock. */
+typedef struct drift_end {
+    uint32_t clock;
+    bool is_after;
+} drift_end;
+
+/* A property without its wobbles, from one end of the span to the other. */
+static seq_drift property_drift(seq_motion *m, uint32_t object, uint32_t property, uint32_t clock)
+{
+    seq_layer lone;
+    seq_drift drift;
+    const seq_layer *lowest = drift_begin(m, object, property, &lone, &drift);
+    for (const seq_layer *layer = lowest; layer; layer = drift_next(m, lowest, layer))
+        if (!layer->wobbles)
+            drift_apply(m, &drift, layer, clock, (seq_cell){0});
+    return drift;
+}
+
+static seq_cell drift_read(seq_motion *m, uint32_t object, uint32_t property, void *user)
+{
+    const drift_end *end = user;
+    seq_drift drift = property_drift(m, object, property, end->clock);
+    return end->is_after ? drift.after : drift.before;
+}
+
 /* How far a layer's target moves in the span. The targets that it follows in turn count as still.
  */
 static seq_cell target_way(seq_motion *m, const seq_layer *follower, uint32_t clock)
@@ -61,12 +86,10 @@ static seq_cell target_way(seq_motion *m, const seq_layer *follower, uint32_t cl
     const seq_shape_record *shape = follower->shape ? &m->shapes.at[follower->shape] : NULL;
     if (!shape || !shape->homes || !shape->target)
         return (seq_cell){0};
-    seq_layer lone;
-    seq_drift drift;
-    const seq_layer *lowest = drift_begin(m, shape->target, SEQ_POSITION, &lone, &drift);
-    for (const seq_layer *layer = lowest; layer; layer = drift_next(m, lowest, layer))
-        if (!layer->wobbles)
-            drift_apply(m, &drift, layer, clock, (seq_cell){0});
+    if (seq_shape_is_remote(m, shape))
+        return seq_cell_minus(seq_remote_point(m, shape, drift_read, &(drift_end){clock, true}),
+                              seq_remote_point(m, shape, drift_read, &(drift_end){clock, false}));
+    seq_drift drift = property_drift(m, shape->target, SEQ_POSITION, clock);
     return seq_cell_minus(drift.after, drift.before);
 }
 

@@ -57,6 +57,7 @@ seq_cell seq_face_angles(seq_motion *m, const seq_shape_record *shape)
 
 void seq_face_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, seq_cell start)
 {
+    shape->point = seq_target_point(m, shape);
     shape->face.origin = seq_motion_compute(m, shape->self, SEQ_POSITION);
     shape->face.start = start;
     shape->face.from = shape->face.guide = seq_angles_of(start);

@@ -2,6 +2,7 @@
  * layer. */
 #include "vm/world/orders.h"
 
+#include "motion/family.h"
 #include "vm/world/channels.h"
 #include "vm/world/values.h"
 
@@ -70,14 +71,16 @@ seq_status seq_order_make(seq_vm *vm, const seq_clauses *clauses, seq_order *ord
 }
 
 /* A destroyed target counts as standing where it last was, for as long as that is known. */
-static seq_status shape_find_target(seq_vm *vm, uint64_t id, seq_shape_spec *spec)
+static seq_status shape_find_target(seq_vm *vm, uint32_t follower, uint64_t id,
+                                    seq_shape_spec *spec)
 {
     if ((spec->target = seq_object_resolve(vm, id)))
         return SEQ_OK;
     uint32_t remembered = seq_object_recall(vm, id);
     if (!remembered)
         return seq_object_refuse_gone(vm, id);
-    spec->point = *seq_cell_of(&vm->motion, remembered, SEQ_POSITION);
+    spec->point = seq_point_across(&vm->motion, 0, seq_parent_of(&vm->motion, follower),
+                                   *seq_cell_of(&vm->motion, remembered, SEQ_POSITION));
     return SEQ_OK;
 }
 
@@ -101,7 +104,7 @@ seq_status seq_order_make_shaped(seq_vm *vm, const seq_clauses *clauses,
     SEQ_TRY(seq_cell_check(vm, order->property, &spec.hop));
     SEQ_TRY(seq_cell_check(vm, order->property, &spec.point));
     if (spec.follows)
-        SEQ_TRY(shape_find_target(vm, shape->target, &spec));
+        SEQ_TRY(shape_find_target(vm, order->object, shape->target, &spec));
     if (spec.kind == SEQ_SHAPE_SHAKE || spec.kind == SEQ_SHAPE_PUNCH)
         SEQ_TRY(shape_count_swings(vm, shape->count, clauses->time, &spec));
     /* The stream moves on only once nothing can fail. */

@@ -1,0 +1,90 @@
+/* Parents and children, and the spaces that they make. An object's position, rotation and scale are
+ * in its parent's space, and the space of object 0 is the world.
+ *
+ * None of this takes memory or time until some object is given a parent. */
+#ifndef SEQ_MOTION_FAMILY_H
+#define SEQ_MOTION_FAMILY_H
+
+#include "motion/motion.h"
+
+enum { SEQ_MAX_ANCESTORS = 256 };
+
+/* ---- family.c: the tree ---- */
+
+/* Each gives 0 if there is none. Children stand in the order in which they were attached. */
+SEQ_INLINE uint32_t seq_parent_of(const seq_motion *m, uint32_t object)
+{
+    return object < m->kin.count ? m->kin.at[object].parent : 0;
+}
+
+SEQ_INLINE uint32_t seq_first_child(const seq_motion *m, uint32_t object)
+{
+    return object < m->kin.count ? m->kin.at[object].first_child : 0;
+}
+
+SEQ_INLINE uint32_t seq_next_sibling(const seq_motion *m, uint32_t child)
+{
+    const seq_kin *kin = m->kin.at;
+    return seq_ring_after(kin, kin[kin[child].parent].first_child, child, next);
+}
+
+/* Walks `root` and all its descendants, each before its children. It gives 0 after the last. */
+uint32_t seq_family_next(const seq_motion *m, uint32_t root, uint32_t object);
+/* Goes on with that walk after the descendants of `object`. */
+uint32_t seq_family_skip(const seq_motion *m, uint32_t root, uint32_t object);
+/* How many objects that walk visits. */
+uint32_t seq_family_size(const seq_motion *m, uint32_t root);
+/* How many objects there are from this one up to its root, itself included; 0 for object 0. */
+uint32_t seq_family_depth(const seq_motion *m, uint32_t object);
+/* The nearest object that is each of the two or an ancestor of it, or else 0. */
+uint32_t seq_family_meet(const seq_motion *m, uint32_t one, uint32_t other);
+/* Whether some object would have too many ancestors if `child` were attached to `parent`. */
+bool seq_family_is_too_deep(seq_motion *m, uint32_t child, uint32_t parent);
+
+/* Makes room for the links of that many objects more than there are. */
+bool seq_family_reserve(seq_motion *m, uint32_t more);
+/* Makes `child` the last child of `parent`, or detaches it if that is 0. The caller has ruled out a
+ * circle and too deep a chain. */
+bool seq_family_attach(seq_motion *m, uint32_t child, uint32_t parent);
+/* The same for an object that nothing moves, follows or is attached to. It needs no memory but what
+ * seq_family_reserve has set aside, and none to detach. */
+void seq_family_link(seq_motion *m, uint32_t child, uint32_t parent);
+/* Sets the bit of each descendant of an object whose bit is set. */
+void seq_family_mark_descendants(const seq_motion *m, uint64_t *bits);
+
+/* ---- spaces.c: points ---- */
+
+/* Gives the value of a built-in property for seq_point_across_with. */
+typedef seq_cell seq_cell_reader(seq_motion *m, uint32_t object, uint32_t property, void *user);
+
+/* Gives a point of one object's own space in that of another. It reads only the objects below the
+ * one at which their chains meet. Along a scale of 0 the result is 0, and it is always finite. */
+seq_cell seq_point_across(seq_motion *m, uint32_t from, uint32_t to, seq_cell point);
+seq_cell seq_point_across_with(seq_motion *m, uint32_t from, uint32_t to, seq_cell point,
+                               seq_cell_reader *read, void *user);
+/* The reader of seq_point_across, which gives the values of this instant. */
+seq_cell seq_read_present(seq_motion *m, uint32_t object, uint32_t property, void *user);
+
+/* ---- placement.c: what hosts draw with ---- */
+
+/* Where an object stands in the world. The rotation and the scale are exact unless an ancestor is
+ * stretched along one axis and a child is turned against it; only a matrix can hold that shear. */
+typedef struct seq_placement {
+    seq_mat4 matrix;
+    seq_cell rotation, scale;
+    float opacity;
+} seq_placement;
+
+/* These give the values of this instant. */
+seq_mat4 seq_object_matrix(seq_motion *m, uint32_t object);
+float seq_object_opacity(seq_motion *m, uint32_t object);
+seq_placement seq_object_placement(seq_motion *m, uint32_t object);
+/* The same, from the placement of the object's parent, which is NULL if it has none. */
+seq_placement seq_child_placement(seq_motion *m, uint32_t object, const seq_placement *parent);
+
+/* These give the first `count` objects, from number 1 on, as their cells have them. The bits are
+ * those of the functions above. */
+void seq_all_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t count);
+void seq_all_opacities(const seq_motion *m, float *opacities, uint32_t count);
+
+#endif
