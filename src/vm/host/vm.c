@@ -116,6 +116,24 @@ static seq_status step_to(seq_vm *vm, seq_time until)
     return seq_hosted_schedule_updates(vm) ? seq_advance(vm, until) : SEQ_ERR_MEMORY;
 }
 
+/* A large VM is checked only every so many steps, so that a step costs about the same. */
+static void validate_after_step(seq_vm *vm)
+{
+#ifdef SEQ_DEBUG
+    enum { RECORDS_FOR_A_STEP = 256 };
+    if (++vm->own.unvalidated_steps * RECORDS_FOR_A_STEP <
+        (uint64_t)vm->tasks.count + vm->objects.count + seq_action_limit(&vm->motion))
+        return;
+    vm->own.unvalidated_steps = 0;
+    const char *broken = seq_vm_validate(vm);
+    if (broken)
+        seq_say_at(vm, SEQ_NO_INDEX, SEQ_ERROR, broken);
+    SEQ_ASSERT(!broken);
+#else
+    (void)vm;
+#endif
+}
+
 static seq_status refuse_step(seq_vm *vm)
 {
     return seq_refuse(
@@ -137,6 +155,7 @@ static seq_status step_by_flicks(seq_vm *vm, seq_time flicks)
         status = SEQ_ERR_MEMORY;
     vm->own.phase = SEQ_PHASE_IDLE;
     seq_refusal_tell_held(vm);
+    validate_after_step(vm);
     return status;
 }
 

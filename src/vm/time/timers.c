@@ -355,20 +355,37 @@ void seq_timers_sweep(seq_timer_memory *shared, seq_timers *timers, seq_timer_te
     }
 }
 
+const seq_timer *seq_timers_next(const seq_timer_memory *shared, const seq_timers *timers,
+                                 seq_timer_cursor *cursor)
+{
+    uint32_t in_run = seq_timers_run_count(timers);
+    if (cursor->passed < in_run)
+        return seq_timers_run(shared, timers) + cursor->passed++;
+    if (cursor->passed < in_run + timers->heap.count)
+        return timers_in(shared, timers->heap) + (cursor->passed++ - in_run);
+    while (!cursor->chunk || cursor->in_chunk == shared->chunks.at[cursor->chunk].count) {
+        cursor->in_chunk = 0;
+        if (cursor->chunk) {
+            cursor->chunk = shared->chunks.at[cursor->chunk].next;
+            continue;
+        }
+        if (!timers->levels || cursor->bucket == SEQ_CALENDAR_LEVELS * SEQ_LEVEL_BUCKETS)
+            return NULL;
+        bucket_address at = {cursor->bucket / SEQ_LEVEL_BUCKETS,
+                             cursor->bucket % SEQ_LEVEL_BUCKETS};
+        cursor->chunk =
+            bucket_at(shared, timers, at)->tail ? bucket_at(shared, timers, at)->head : 0;
+        cursor->bucket++;
+    }
+    return &shared->chunks.at[cursor->chunk].timers[cursor->in_chunk++];
+}
+
 void seq_timers_visit(const seq_timer_memory *shared, const seq_timers *timers,
                       seq_timer_visitor *visit, seq_vm *vm)
 {
-    for (uint32_t i = 0; i < seq_timers_run_count(timers); i++)
-        visit(vm, seq_timers_run(shared, timers)[i]);
-    for (uint32_t i = 0; i < timers->heap.count; i++)
-        visit(vm, timers_in(shared, timers->heap)[i]);
-    for (uint32_t i = 0; timers->levels && i < SEQ_CALENDAR_LEVELS * SEQ_LEVEL_BUCKETS; i++) {
-        const seq_bucket *bucket = bucket_at(
-            shared, timers, (bucket_address){i / SEQ_LEVEL_BUCKETS, i % SEQ_LEVEL_BUCKETS});
-        for (uint32_t c = bucket->tail ? bucket->head : 0; c; c = shared->chunks.at[c].next)
-            for (uint32_t k = 0; k < shared->chunks.at[c].count; k++)
-                visit(vm, shared->chunks.at[c].timers[k]);
-    }
+    seq_timer_cursor cursor = {0};
+    for (const seq_timer *timer; (timer = seq_timers_next(shared, timers, &cursor));)
+        visit(vm, *timer);
 }
 
 static bool none_is_live(const seq_vm *vm, seq_timer timer)

@@ -226,7 +226,19 @@ bool seq_timers_open(seq_memory *memory, seq_timer_memory *shared, seq_timers *t
 /* Drops the dead timers. */
 void seq_timers_sweep(seq_timer_memory *shared, seq_timers *timers, seq_timer_test *is_live,
                       const seq_vm *vm);
-/* Visits the live and the dead in no particular order. The visitor must not change the queue. */
+
+/* A place in a walk over a queue. It starts as all zeros. */
+typedef struct seq_timer_cursor {
+    uint32_t passed;        /* of the run and the heap */
+    uint32_t bucket, chunk; /* the next bucket to begin, and the present chunk or 0 */
+    uint32_t in_chunk;
+} seq_timer_cursor;
+
+/* Walks the live and the dead in no particular order, and gives NULL after the last. The queue must
+ * not change meanwhile. */
+const seq_timer *seq_timers_next(const seq_timer_memory *shared, const seq_timers *timers,
+                                 seq_timer_cursor *cursor);
+/* Calls the visitor with each timer of such a walk. */
 void seq_timers_visit(const seq_timer_memory *shared, const seq_timers *timers,
                       seq_timer_visitor *visit, seq_vm *vm);
 /* Frees a queue that has no live timer. */
