@@ -80,6 +80,22 @@ static void action_begin_layer(seq_motion *m, const seq_layer *layer, const seq_
     seq_stack_settle(m, stack);
 }
 
+seq_layer seq_order_layer(const seq_motion *m, const seq_order *order, uint32_t action)
+{
+    return (seq_layer){.goal = order->goal,
+                       .start = seq_reading(m, order->clock),
+                       .duration = order->duration,
+                       .began = m->instant,
+                       .easing = order->easing,
+                       .action = action,
+                       .clock = order->clock,
+                       .shape = order->shape,
+                       .blend = order->blend,
+                       .parts = order->parts & (uint8_t)~order->lost,
+                       .yoyo = order->yoyo,
+                       .wobbles = seq_order_wobbles(m, order)};
+}
+
 uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order)
 {
     bool was_delayed = action;
@@ -93,18 +109,7 @@ uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order
                                              .yoyo = order->yoyo};
     }
     m->actions.at[action].lost = order->lost != 0;
-    seq_layer layer = {.goal = order->goal,
-                       .start = seq_reading(m, order->clock),
-                       .duration = order->duration,
-                       .began = m->instant,
-                       .easing = order->easing,
-                       .action = action,
-                       .clock = order->clock,
-                       .shape = order->shape,
-                       .blend = order->blend,
-                       .parts = order->parts & (uint8_t)~order->lost,
-                       .yoyo = order->yoyo,
-                       .wobbles = seq_order_wobbles(m, order)};
+    seq_layer layer = seq_order_layer(m, order, action);
     if (layer.shape && m->shapes.at[layer.shape].kind == SEQ_SHAPE_STRAIGHT &&
         !m->shapes.at[layer.shape].has_kick) {
         seq_shape_free(m, layer.shape);

@@ -23,17 +23,24 @@ static uint32_t table_room(seq_table table)
     return (table_size(table) + SEQ_TABLE_ALIGN - 1) / SEQ_TABLE_ALIGN * SEQ_TABLE_ALIGN;
 }
 
-/* Bakes into the room after the last table, which is not yet counted as used. */
-static seq_status table_bake(seq_motion *m, const seq_curve *curve, seq_table *table)
+float *seq_table_room(seq_motion *m)
 {
     uint32_t start = m->entries.count ? m->entries.count : seq_ease_entry_count;
     if (!seq_array_reserve(&m->memory, m->entries,
                            start + table_room(SEQ_TABLE_SEGMENTS) - m->entries.count))
-        return SEQ_ERR_MEMORY;
+        return NULL;
     if (!m->entries.count)
         memcpy(m->entries.at, seq_ease_entries, start * sizeof *seq_ease_entries);
     m->entries.count = start;
-    *table = seq_curve_bake(curve, m->entries.at + start);
+    return m->entries.at + start;
+}
+
+static seq_status table_bake(seq_motion *m, const seq_curve *curve, seq_table *table)
+{
+    float *entries = seq_table_room(m);
+    if (!entries)
+        return SEQ_ERR_MEMORY;
+    *table = seq_curve_bake(curve, entries);
     return *table ? SEQ_OK : SEQ_ERR_RANGE;
 }
 
@@ -148,38 +155,49 @@ static seq_status curve_insert(seq_motion *m, const seq_curve *curve, seq_custom
     }
     if (made.count)
         memcpy(m->store.words.at + made.values, curve->values, made.count * sizeof *curve->values);
-    *number = SEQ_EASE_COUNT - 1 + seq_slab_take(m->curves);
+    if (!*number)
+        *number = SEQ_EASE_COUNT - 1 + seq_slab_take(m->curves);
     *seq_custom_curve_at(m, *number) = made;
     seq_map_set(&m->curve_index, (seq_key){.wide = made.hash}, *number);
     seq_map_set(&m->curve_index, easing_key(made.easing), *number);
     return SEQ_OK;
 }
 
-seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number)
+seq_status seq_curve_enter(seq_motion *m, const seq_curve *curve, seq_table table, uint32_t *number)
 {
-    if (seq_curve_fault(curve))
-        return SEQ_ERR_RANGE;
-    bool sampled = curve->kind == SEQ_SAMPLED;
-    seq_custom_curve made = {
-        .kind = curve->kind, .count = sampled ? 0 : (uint32_t)curve->count, .is_live = true};
+    seq_custom_curve made = {.easing.table = table,
+                             .kind = curve->kind,
+                             .count = table ? 0 : (uint32_t)curve->count,
+                             .is_live = true};
     curve_identity identity = {curve->values, made.count * sizeof(double)};
-    seq_status status = sampled ? table_bake(m, curve, &made.easing.table) : SEQ_OK;
-    if (status != SEQ_OK)
-        return status;
-    if (sampled)
-        identity = (curve_identity){m->entries.at + m->entries.count,
-                                    table_size(made.easing.table) * sizeof(float)};
+    if (table)
+        identity =
+            (curve_identity){m->entries.at + m->entries.count, table_size(table) * sizeof(float)};
     made.hash = seq_hash(SEQ_HASH_START + curve->kind, identity.bytes, identity.size);
     made.same_hash = seq_map_get(&m->curve_index, (seq_key){.wide = made.hash});
-    if ((*number = curve_twin(m, &made, identity)))
+    uint32_t twin = curve_twin(m, &made, identity);
+    if (twin) {
+        *number = twin;
         return SEQ_OK;
-    if (m->curves.live == MAX_CUSTOM_CURVES)
+    }
+    if (m->curves.live + !*number > MAX_CUSTOM_CURVES)
         return SEQ_ERR_LIMIT;
+    seq_status status = SEQ_OK;
     if (curve->kind == SEQ_STEPS)
         made.easing.steps = (uint32_t)curve->values[0];
-    else if (!sampled && (status = table_bake(m, curve, &made.easing.table)) != SEQ_OK)
-        return status;
-    return curve_insert(m, curve, made, number);
+    else if (!table)
+        status = table_bake(m, curve, &made.easing.table);
+    return status == SEQ_OK ? curve_insert(m, curve, made, number) : status;
+}
+
+seq_status seq_curve_add(seq_motion *m, const seq_curve *curve, uint32_t *number)
+{
+    seq_table table = 0;
+    seq_status status = seq_curve_fault(curve) ? SEQ_ERR_RANGE : SEQ_OK;
+    if (status == SEQ_OK && curve->kind == SEQ_SAMPLED)
+        status = table_bake(m, curve, &table);
+    *number = 0;
+    return status == SEQ_OK ? seq_curve_enter(m, curve, table, number) : status;
 }
 
 uint32_t seq_curve_find(const seq_motion *m, seq_easing easing)

@@ -1,12 +1,11 @@
 /* Actions in their delay: what they lose meanwhile, and where their `from` is assigned early. */
 #include "motion/internal.h"
 
-/* The parts that a delayed order would move or assign, and that were taken over since. */
-static uint32_t delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
-                                 const seq_order *order)
+uint32_t seq_delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
+                              const seq_order *order)
 {
     const uint64_t *taken = seq_order_wobbles(m, order) ? waiting->assigned : waiting->taken;
-    uint32_t lost = 0;
+    uint32_t lost = order->lost;
     for (uint32_t i = 0; i < 3; i++)
         lost |= (uint32_t)(taken[i] > order->reached) << i;
     return lost & (order->parts | order->from_parts);
@@ -24,7 +23,7 @@ static uint32_t awaited_parts(seq_motion *m, const seq_waiting *waiting, uint32_
             continue;
         /* If the latest has lost a part, so have all the earlier ones. */
         uint32_t parts = (order->parts | order->from_parts) & wanted;
-        awaited |= parts & ~delay_lost_parts(m, waiting, order);
+        awaited |= parts & ~seq_delay_lost_parts(m, waiting, order);
         wanted &= ~parts;
     }
     return awaited;
@@ -112,28 +111,32 @@ seq_cell seq_motion_present_goal(seq_motion *m, uint32_t object, uint32_t proper
         const seq_order *order = &m->delayed.at[d].order;
         if (!order->yoyo && !seq_blend_is_relative(order->blend))
             goal_offer(m, &latest, m->delayed.at[d].action, order->shape,
-                       order->parts & ~delay_lost_parts(m, waiting, order), order->goal);
+                       order->parts & ~seq_delay_lost_parts(m, waiting, order), order->goal);
     }
     return latest.goal;
 }
 
-uint32_t seq_action_delay(seq_motion *m, const seq_order *order)
+void seq_delay_enter(seq_motion *m, uint32_t action, const seq_order *order, seq_time start)
 {
-    uint32_t action = seq_slab_take(m->actions), kept = seq_slab_take(m->delayed);
-    m->actions.at[action] = (seq_action){.serial = m->serial++,
-                                         .object = order->object,
-                                         .property = (uint16_t)order->property,
-                                         .index = kept & SEQ_MAX_INDEX,
-                                         .stage = SEQ_STAGE_DELAYED,
-                                         .yoyo = order->yoyo};
-    m->delayed.at[kept] =
-        (seq_delayed){.order = *order, .start = seq_reading(m, order->clock), .action = action};
+    uint32_t kept = seq_slab_take(m->delayed);
+    m->actions.at[action].index = kept & SEQ_MAX_INDEX;
+    m->actions.at[action].stage = SEQ_STAGE_DELAYED;
+    m->actions.at[action].yoyo = order->yoyo;
+    m->delayed.at[kept] = (seq_delayed){.order = *order, .start = start, .action = action};
     seq_stack *stack = &m->stacks.at[seq_stack_find(m, order->object, order->property)];
     if (!stack->waiting) {
         stack->waiting = seq_slab_take(m->waitings);
         m->waitings.at[stack->waiting] = (seq_waiting){0};
     }
     seq_ring_add(m->delayed.at, m->waitings.at[stack->waiting].first, kept, prev, next);
+}
+
+uint32_t seq_action_delay(seq_motion *m, const seq_order *order)
+{
+    uint32_t action = seq_slab_take(m->actions);
+    m->actions.at[action] = (seq_action){
+        .serial = m->serial++, .object = order->object, .property = (uint16_t)order->property};
+    seq_delay_enter(m, action, order, seq_reading(m, order->clock));
     return action;
 }
 
@@ -141,7 +144,7 @@ seq_order seq_action_wake(seq_motion *m, uint32_t action)
 {
     seq_order order = m->delayed.at[m->actions.at[action].index].order;
     const seq_stack *stack = &m->stacks.at[seq_stack_of(m, order.object, order.property)];
-    order.lost = (uint8_t)delay_lost_parts(m, &m->waitings.at[stack->waiting], &order);
+    order.lost = (uint8_t)seq_delay_lost_parts(m, &m->waitings.at[stack->waiting], &order);
     order.delay = 0;
     return order;
 }

@@ -80,6 +80,13 @@ SEQ_INLINE bool seq_easing_is_custom(seq_easing easing)
     return (easing.table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN >= seq_ease_entry_count;
 }
 
+/* Gives room for one more table, which is not yet counted as used, or NULL. */
+float *seq_table_room(seq_motion *m);
+/* Does as seq_curve_add for a faultless curve. A host's function comes as its table, which lies in
+ * that room. Unless `number` is 0, the curve takes that row, which the caller has claimed. */
+seq_status seq_curve_enter(seq_motion *m, const seq_curve *curve, seq_table table,
+                           uint32_t *number);
+
 /* How many of the steps have been taken. Past the duration, a yoyo takes them back. */
 float seq_steps_taken(uint32_t steps, seq_time elapsed, seq_time duration);
 float seq_easing_at(const seq_motion *m, seq_easing easing, seq_time elapsed, seq_time duration);
@@ -174,8 +181,18 @@ void seq_stack_settle(seq_motion *m, uint32_t stack_index);
 /* Takes parts over with a value. The stacks' memory is reserved. */
 void seq_assign_reserved(seq_motion *m, uint32_t object, uint32_t property, seq_takeover takeover);
 
+/* ---- actions.c ---- */
+
+/* The layer of a measured order that begins now. */
+seq_layer seq_order_layer(const seq_motion *m, const seq_order *order, uint32_t action);
+
 /* ---- delays.c ---- */
 
+/* Puts an action that has its object and property into a delay, which began at that reading. */
+void seq_delay_enter(seq_motion *m, uint32_t action, const seq_order *order, seq_time start);
+/* The parts that a delayed order would move or assign, and that were taken over since. */
+uint32_t seq_delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
+                              const seq_order *order);
 /* Forgets a delayed action's order, but for its shape. */
 void seq_delay_leave(seq_motion *m, const seq_action *action);
 
@@ -195,6 +212,14 @@ void seq_plans_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *u
 
 /* ---- shapes.c ---- */
 
+/* Whether a shape of that kind that follows an object reads its position at every moment. */
+SEQ_INLINE bool seq_kind_homes(seq_shape_kind kind)
+{
+    return kind == SEQ_SHAPE_ARC || kind == SEQ_SHAPE_FACE;
+}
+
+/* Whether the shape has ticks while its action runs. */
+bool seq_shape_ticks(const seq_shape_record *shape);
 /* Takes a record that was reserved. */
 uint32_t seq_shape_take(seq_motion *m, const seq_order *order, seq_shape_kind kind);
 /* It may be 0. */
@@ -204,8 +229,9 @@ bool seq_order_wobbles(const seq_motion *m, const seq_order *order);
 bool seq_shape_reserve(seq_motion *m, const seq_order *order);
 /* Settles what depends on where things are now. If the order has a speed, gives the distance. */
 double seq_order_aim(seq_motion *m, seq_order *order, seq_cell start);
-/* For a layer with a shape that has just been added. The first only links the two. */
-void seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index);
+/* For a layer with a shape that has just been added. The first only links the two, and says
+ * whether the shape's value then depends on itself. */
+bool seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index);
 void seq_shape_begin(seq_motion *m, uint32_t stack, uint32_t layer_index);
 void seq_shape_terms(const seq_motion *m, const seq_layer *layer, float eased, seq_terms *terms);
 seq_cell seq_shape_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed,
@@ -242,6 +268,9 @@ void seq_stack_changed(seq_motion *m, uint32_t stack_index);
 bool seq_tickers_reserve(seq_motion *m);
 /* The shape then ticks at each reading that lies a whole number of periods from `reading`. */
 void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading);
+/* The same for a shape from a save, whose next tick is at that reading, or SEQ_NEVER if it sleeps.
+ */
+void seq_ticker_restore(seq_motion *m, uint32_t shape_index, seq_time reading, seq_time next);
 void seq_ticker_leave(seq_motion *m, uint32_t shape_index);
 void seq_shape_sleep(seq_motion *m, uint32_t shape_index);
 /* Tells a shape of any kind that its target or its object has changed. */

@@ -4,6 +4,7 @@
 
 #include "motion/kernel/terms.h"
 
+/* Saves hold these numbers, so a new kind goes at the end. */
 typedef enum seq_shape_kind {
     SEQ_SHAPE_STRAIGHT, /* It is plain, but for a spring's kick. */
     SEQ_SHAPE_ARC,      /* It hops, homes in on an object, or does both. */
@@ -17,6 +18,11 @@ typedef enum seq_shape_kind {
     SEQ_SHAPE_LAG,     /* It trails an object by the order's duration. */
     SEQ_SHAPE_LAG_FACE /* Likewise it faces an object or, if it follows none, the way it moves. */
 } seq_shape_kind;
+
+enum { SEQ_SHAPE_KINDS = SEQ_SHAPE_LAG_FACE + 1 };
+
+/* More swings than this cannot be told apart. */
+#define SEQ_MOST_SWINGS 1e15
 
 /* A shape as its clauses give it. What a kind does not use is 0. */
 typedef struct seq_shape_spec {

@@ -20,7 +20,7 @@ static void shape_fill(seq_shape_record *shape, const seq_shape_spec *spec, seq_
 {
     shape->axes = (uint8_t)spec->axes;
     shape->follows = spec->follows;
-    shape->homes = spec->follows && (spec->kind == SEQ_SHAPE_ARC || spec->kind == SEQ_SHAPE_FACE);
+    shape->homes = spec->follows && seq_kind_homes(spec->kind);
     shape->point = spec->point;
     if (spec->kind == SEQ_SHAPE_ARC || spec->kind == SEQ_SHAPE_PATH) {
         shape->hop = spec->hop;
@@ -68,8 +68,7 @@ static bool shape_watches(const seq_shape_record *shape)
     return shape->kind == SEQ_SHAPE_LAG_FACE || (shape->kind == SEQ_SHAPE_FACE && shape->follows);
 }
 
-/* Whether the shape has ticks while its action runs. */
-static bool shape_ticks(const seq_shape_record *shape)
+bool seq_shape_ticks(const seq_shape_record *shape)
 {
     return shape_watches(shape) || shape->kind == SEQ_SHAPE_LAG || shape->kind == SEQ_SHAPE_PURSUIT;
 }
@@ -109,7 +108,7 @@ bool seq_shape_reserve(seq_motion *m, const seq_order *order)
         !seq_remote_reserve(m, &m->shapes.at[order->shape]))
         return false;
     /* Each shape can be on the list of retimed actions once more than it is now. */
-    return !shape_ticks(&m->shapes.at[order->shape]) ||
+    return !seq_shape_ticks(&m->shapes.at[order->shape]) ||
            (seq_tickers_reserve(m) && seq_array_reserve(&m->memory, m->retimed, m->shapes.live));
 }
 
@@ -153,30 +152,29 @@ double seq_order_aim(seq_motion *m, seq_order *order, seq_cell start)
     return order->speed != 0 ? order_distance(order, start) : 0;
 }
 
-void seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index)
+bool seq_shape_attach(seq_motion *m, uint32_t stack, uint32_t layer_index)
 {
     uint32_t index = m->layers.at[layer_index].shape;
     seq_shape_record *shape = &m->shapes.at[index];
+    bool crosses_parents = m->pinned_count || seq_shape_is_remote(m, shape);
+    bool circles = !crosses_parents && seq_shape_chases(shape) &&
+                   seq_position_follows(m, shape->target, shape->self);
     shape->stack = stack;
     shape->layer = layer_index;
     if (seq_shape_is_remote(m, shape))
         seq_remote_pin(m, shape);
     if (shape_watches(shape))
         m->stacks.at[seq_stack_find(m, shape->self, SEQ_POSITION)].watchers++;
+    return crosses_parents ? seq_shape_closes_circle(m, shape) : circles;
 }
 
 void seq_shape_begin(seq_motion *m, uint32_t stack, uint32_t layer_index)
 {
     const seq_layer *layer = &m->layers.at[layer_index];
     seq_shape_record *shape = &m->shapes.at[layer->shape];
-    bool crosses_parents = m->pinned_count || seq_shape_is_remote(m, shape);
-    if (!crosses_parents && seq_shape_chases(shape) &&
-        seq_position_follows(m, shape->target, shape->self))
+    if (seq_shape_attach(m, stack, layer_index))
         seq_shape_unfollow(m, layer->shape);
-    seq_shape_attach(m, stack, layer_index);
-    if (crosses_parents && seq_shape_closes_circle(m, shape))
-        seq_shape_unfollow(m, layer->shape);
-    if (shape_ticks(shape))
+    if (seq_shape_ticks(shape))
         seq_ticker_join(m, layer->shape, layer->clock, layer->start);
     if (shape->kind == SEQ_SHAPE_PURSUIT)
         seq_pursuit_begin(m, shape);

@@ -63,7 +63,8 @@ bool seq_tickers_reserve(seq_motion *m)
            seq_map_reserve(&m->memory, &m->ticker_index, 1);
 }
 
-void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading)
+/* Makes the shape a member that sleeps. */
+static void ticker_enrol(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading)
 {
     seq_shape_kind kind = (seq_shape_kind)m->shapes.at[shape_index].kind;
     seq_time period = kind == SEQ_SHAPE_FACE ? SEQ_FACE_TICK : SEQ_FOLLOW_TICK;
@@ -78,7 +79,26 @@ void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_ti
     m->tickers.at[index].members++;
     m->shapes.at[shape_index].ticker = index;
     m->shapes.at[shape_index].is_asleep = true;
+}
+
+void seq_ticker_join(seq_motion *m, uint32_t shape_index, uint32_t clock, seq_time reading)
+{
+    ticker_enrol(m, shape_index, clock, reading);
     seq_shape_wake(m, shape_index);
+}
+
+void seq_ticker_restore(seq_motion *m, uint32_t shape_index, seq_time reading, seq_time next)
+{
+    seq_shape_record *shape = &m->shapes.at[shape_index];
+    ticker_enrol(m, shape_index, m->layers.at[shape->layer].clock, reading);
+    seq_ticker *ticker = &m->tickers.at[shape->ticker];
+    shape->is_asleep = false;
+    seq_ring_add(m->shapes.at, ticker->awake, shape_index, tick_prev, tick_next);
+    if (next == SEQ_NEVER)
+        seq_shape_sleep(m, shape_index);
+    else
+        ticker->next_reading = next;
+    ticker_schedule(m, shape->ticker);
 }
 
 void seq_ticker_leave(seq_motion *m, uint32_t shape_index)

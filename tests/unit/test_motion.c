@@ -3,10 +3,11 @@
 #include "host.h"
 
 #include "base/maths.h"
-#include "motion/motion.h"
+#include "motion/saving.h"
 #include "vm/state.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { OBJECTS = 12 };
 
@@ -161,6 +162,72 @@ static void check_cells(world *w)
                 ck_abort_msg("property %u of object %u differs from its cell", property, object);
 }
 
+typedef struct saved_motion {
+    unsigned char bytes[1 << 16];
+    size_t size;
+} saved_motion;
+
+static bool keep_bytes(void *user, const void *bytes, size_t size)
+{
+    saved_motion *saved = user;
+    ck_assert_uint_le(size, sizeof saved->bytes - saved->size);
+    memcpy(saved->bytes + saved->size, bytes, size);
+    saved->size += size;
+    return true;
+}
+
+static const uint32_t same_clocks[] = {0, 1, 2};
+
+static void motion_save(const seq_motion *m, saved_motion *saved)
+{
+    seq_out out = {.writer = keep_bytes, .user = saved};
+    saved->size = 0;
+    seq_curves_write(m, &out);
+    seq_time_write(m, &out);
+    for (uint32_t clock = 0; clock < SEQ_COUNT(same_clocks); clock++)
+        seq_clock_write(m, &out, clock);
+    seq_actions_write(m, &out, same_clocks);
+    seq_out_flush(&out);
+}
+
+/* The objects, and the cells that no action covers, come from the model. */
+static bool motion_load(seq_motion *m, const seq_motion *model, const saved_motion *saved)
+{
+    seq_in in = {.at = saved->bytes, .end = saved->bytes + saved->size};
+    *m = (seq_motion){.memory = seq_memory_make((seq_allocator){0}, 0), .kernel = model->kernel};
+    ck_assert(seq_motion_init(m) && seq_objects_reserve(m, seq_object_count(model)));
+    for (uint32_t object = 1; object < seq_object_count(model); object++) {
+        seq_object_revive(m, object);
+        seq_object_row(m, object)[SEQ_OBJECT_GENERATION] = seq_object_generation(model, object);
+        for (uint32_t property = 0; property < SEQ_PROPERTY_COUNT; property++)
+            if (!seq_property_has_mover(model, object, property))
+                *seq_cell_of(m, object, property) = *seq_cell_of(model, object, property);
+    }
+    bool is_good = seq_curves_read(m, &in) && seq_time_read(m, &in);
+    for (uint32_t i = 0, clock = 0; is_good && i < SEQ_COUNT(same_clocks); i++)
+        is_good = seq_clock_add(m, &clock) && seq_clock_restore(m, &in, clock);
+    return is_good && seq_actions_read(m, &in, same_clocks, SEQ_COUNT(same_clocks));
+}
+
+/* Gives the VM a motion that was made from nothing but a save of its own. */
+static void pass_through_a_save(world *w)
+{
+    static saved_motion first, second;
+    seq_motion *m = &w->vm->motion, loaded;
+    motion_save(m, &first);
+    ck_assert(motion_load(&loaded, m, &first));
+    motion_save(&loaded, &second);
+    ck_assert(first.size == second.size && !memcmp(first.bytes, second.bytes, first.size));
+    for (uint32_t action = 1; action < seq_action_limit(m); action++) {
+        *seq_action_waiter(&loaded, action) = *seq_action_waiter(m, action);
+        *seq_action_timer(&loaded, action) = *seq_action_timer(m, action);
+        *seq_action_due_low(&loaded, action) = *seq_action_due_low(m, action);
+    }
+    ck_assert(seq_motion_copy_reserve(m, &loaded));
+    seq_motion_copy(m, &loaded);
+    seq_motion_free(&loaded);
+}
+
 /* Plays one random history, in steps of at most `longest`, and gives a hash of its values. */
 static uint64_t play_history(uint64_t seed, int kernel, seq_time longest)
 {
@@ -169,6 +236,8 @@ static uint64_t play_history(uint64_t seed, int kernel, seq_time longest)
     for (int round = 0; round < 60; round++) {
         for (int i = (int)draw(&w.random, 0, 5); i > 0; i--)
             disturb(&w);
+        if (kernel == 1)
+            pass_through_a_save(&w);
         double seconds = draw(&w.random, 0, round % 20 == 19 ? 12 : 0.3);
         for (seq_time left = (seq_time)(seconds * SEQ_SECOND), step; left; left -= step) {
             step = (seq_time)fmin((double)left, draw(&cuts, 0, (double)longest));
@@ -194,6 +263,39 @@ START_TEST(any_mix_of_motions_has_the_same_bits_in_any_steps_and_kernel)
         ck_assert_msg(play_history(seed, 1, SEQ_SECOND / 5) == whole, "seed %d", (int)seed);
         ck_assert_msg(play_history(seed, 2, SEQ_SECOND / 20) == whole, "seed %d", (int)seed);
     }
+}
+END_TEST
+
+START_TEST(a_damaged_save_is_refused_or_plays_safely)
+{
+    static saved_motion saved;
+    world w = world_open((uint64_t)_i, 0);
+    for (int i = 0; i < 60; i++) {
+        disturb(&w);
+        seq_step(w.vm, 0.01);
+    }
+    motion_save(&w.vm->motion, &saved);
+    size_t refused = 0;
+    for (size_t i = 0; i < saved.size; i++) {
+        unsigned char kept = saved.bytes[i];
+        seq_motion m;
+        saved.bytes[i] = (unsigned char)(i % 2 ? draw(&w.random, 0, 256) : draw(&w.random, 0, 13));
+        if (motion_load(&m, &w.vm->motion, &saved)) {
+            ck_assert_pstr_eq(seq_motion_validate(&m), NULL);
+            seq_motion_advance(&m, seq_motion_now(&m) + SEQ_SECOND / 10);
+            seq_motion_evaluate(&m);
+            for (uint32_t action = 1; action < seq_action_limit(&m); action++)
+                if (seq_action_is_live(&m, action))
+                    seq_action_end(&m, action, action % 2);
+            ck_assert_pstr_eq(seq_motion_validate(&m), NULL);
+        } else {
+            refused++;
+        }
+        seq_motion_free(&m);
+        saved.bytes[i] = kept;
+    }
+    ck_assert(refused > 0 && refused < saved.size);
+    seq_vm_destroy(w.vm);
 }
 END_TEST
 
@@ -399,6 +501,7 @@ Suite *motion_suite(void)
     Suite *suite = HOST_SUITE("motion", a_lag_starts_at_the_velocity_that_it_takes_over,
                               freed_curves_and_columns_give_their_room_to_new_ones);
     host_add_loop(suite, any_mix_of_motions_has_the_same_bits_in_any_steps_and_kernel, 10);
+    host_add_loop(suite, a_damaged_save_is_refused_or_plays_safely, 3);
     host_add_loop(suite, no_kind_jumps_as_it_begins_runs_or_ends, KINDS);
     host_add_loop(suite, speed_along_any_path_is_even_within_a_hundredth, 10);
     host_add_loop(suite, each_swing_of_a_shake_reaches_most_of_what_is_left, 2);

@@ -6,9 +6,6 @@
 #include "vm/world/channels.h"
 #include "vm/world/values.h"
 
-/* More swings than this cannot be told apart. */
-#define MOST_SWINGS 1e15
-
 static seq_status order_time(seq_vm *vm, const seq_clauses *clauses, seq_order *order)
 {
     SEQ_TRY(seq_scale_check(vm, clauses->timescale));
@@ -88,7 +85,7 @@ static seq_status shape_count_swings(seq_vm *vm, double count, double seconds, s
 {
     bool shakes = spec->kind == SEQ_SHAPE_SHAKE;
     spec->swings = shakes ? count * fabs(seconds) : count;
-    if (count > 0 && spec->swings < MOST_SWINGS)
+    if (count > 0 && spec->swings < SEQ_MOST_SWINGS)
         return SEQ_OK;
     return seq_refuse(vm, SEQ_ERR_RANGE, "the number after '%s' must be finite and above 0",
                       shakes ? "shake" : "punch");
