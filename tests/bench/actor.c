@@ -46,6 +46,11 @@ void engine_churn(void)
     delay_each(RESTING);
 }
 
+void engine_patrol(void)
+{
+    delay_each(ON_GUARD);
+}
+
 void engine_wait(void)
 {
     delay_each(SLEEPING);
@@ -72,6 +77,35 @@ static void begin_turning(actor *owner, double time)
                    (timing){time, seconds, owner->easings[2]});
 }
 
+static void resize(actor *owner, float size, double time, actor_stage next)
+{
+    const float to[] = {size, size, size};
+    owner->stage = next;
+    start_vector_tween(owner, owner->scale, to, (timing){time, 0.1, owner->easings[1]});
+}
+
+static void begin_patrol(actor *owner, double time)
+{
+    owner->roll = host_roll((size_t)(owner - actors));
+    owner->stage = WALKING;
+    owner->leg = 0;
+    start_rotation(owner, owner->roll < 0.5 ? -60 : 60, (timing){time, 0.15, owner->easings[2]});
+}
+
+static void walk_on(actor *owner, double time)
+{
+    double r = owner->roll, leg = owner->leg++;
+    if (leg < 3) {
+        const float to[] = {(float)(3 * leg - 4 * r), (float)(leg * sqrt(r)), 0};
+        start_vector_tween(owner, owner->position, to, (timing){time, 0.2, owner->easings[0]});
+    } else if (r > 0.6) {
+        resize(owner, 1.3F, time, SWELLING);
+    } else {
+        owner->stage = ON_GUARD;
+        start_delay(owner, (timing){time, 0.25, 0});
+    }
+}
+
 void actor_action_ended(actor *owner, double time)
 {
     switch (owner->stage) {
@@ -89,6 +123,15 @@ void actor_action_ended(actor *owner, double time)
         break;
     case SLEEPING:
         owner->position[0] = (float)host_roll((size_t)(owner - actors));
+        break;
+    case ON_GUARD:
+        begin_patrol(owner, time);
+        break;
+    case WALKING:
+        walk_on(owner, time);
+        break;
+    case SWELLING:
+        resize(owner, 1, time, ON_GUARD);
         break;
     case ALONE:
         break;

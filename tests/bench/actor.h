@@ -7,11 +7,20 @@
 
 #include <math.h>
 
-typedef enum actor_stage { MOVING, TURNING, RESTING, SLEEPING, ALONE } actor_stage;
+typedef enum actor_stage {
+    MOVING,
+    TURNING,
+    RESTING,
+    SLEEPING,
+    ALONE,
+    ON_GUARD,
+    WALKING,
+    SWELLING
+} actor_stage;
 
 typedef struct actor {
     float position[3], scale[3], quaternion[4], degrees;
-    unsigned char easings[3], unfinished;
+    unsigned char easings[3], unfinished, leg;
     actor_stage stage;
     double roll;
 } actor;

@@ -14,14 +14,27 @@ enum { ROUNDS = 3 };
 /* Values reach 10 or so. The peers' expo and elastic curves miss their ends by a thousandth. */
 #define CHECKSUM_TOLERANCE 0.02
 
-typedef enum engine { SEQ, LIST, TWEENY, LUAJIT, GSAP, ENGINE_COUNT } engine;
-typedef enum work { STEADY, CHURN, IDLE, START, WORK_COUNT } work;
+typedef enum engine { SEQ, LIST, VECTOR, TWEENY, LUAJIT, GSAP, ENGINE_COUNT } engine;
+typedef enum work {
+    STEADY,
+    CHURN,
+    IDLE,
+    START,
+    LIFE,
+    PATROL,
+    STEADY_QUAD,
+    CHURN_QUAD,
+    WORK_COUNT
+} work;
+
+static const size_t counts[] = {100, 10000, 100000, 1000000};
 
 static const struct {
     const char *name, *command[3];
 } engines[ENGINE_COUNT] = {
     {"seq", {BENCH_FOLDER "/seq"}},
     {"C list", {BENCH_FOLDER "/list"}},
+    {"vector C", {BENCH_FOLDER "/vector"}},
     {"Tweeny", {BENCH_FOLDER "/tweeny"}},
     {"LuaJIT", {"luajit", "tests/bench/luajit.lua"}},
     {"GSAP", {"node", "--expose-gc", "tests/bench/gsap.mjs"}},
@@ -29,12 +42,16 @@ static const struct {
 
 static const struct {
     const char *name;
-    double goals[ENGINE_COUNT]; /* how many times as fast seq must be, at the two middle sizes */
+    double goals[ENGINE_COUNT][COUNT_OF(counts)]; /* how many times as fast seq must be */
 } works[WORK_COUNT] = {
-    {"steady", {[LIST] = 8, [TWEENY] = 8}},
-    {"churn", {[LIST] = 1.5, [TWEENY] = 2, [LUAJIT] = 6}},
-    {"idle", {[LIST] = 100}},
-    {"start", {[TWEENY] = 2, [LUAJIT] = 2}},
+    {"steady", {[LIST] = {3, 10, 10, 6}, [TWEENY] = {0, 10, 10}}},
+    {"churn", {[LIST] = {1.8, 2.8, 3.5}, [TWEENY] = {0, 2, 2}, [LUAJIT] = {0, 6, 6}}},
+    {"idle", {[LIST] = {0, 100, 100}}},
+    {"start", {[LIST] = {0, 1.0 / 2, 1.0 / 2}, [TWEENY] = {0, 2, 2}, [LUAJIT] = {0, 2, 2}}},
+    {"life", {[LIST] = {0, 1.0 / 3, 1.0 / 3}}},
+    {"patrol", {[LIST] = {1.8, 2.8, 3.5}}},
+    {"steady-quad", {{0}}},
+    {"churn-quad", {[LIST] = {0, 1.3}}},
 };
 
 typedef struct figures {
@@ -54,9 +71,20 @@ static bool has_goals(const row *line)
     return line->count == 10000 || line->count == 100000;
 }
 
-/* Tweeny has no delays, and GSAP takes minutes over a million objects. */
+static double goal_against(engine who, const row *line)
+{
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (line->count == counts[i])
+            return works[line->kind].goals[who][i];
+    return 0;
+}
+
+/* Tweeny has no delays, and GSAP takes minutes over a million objects. Only the engines in C and
+ * C++ know the later works, and the vector engine only those with one easing. */
 static bool takes_part(engine who, const row *line)
 {
+    if ((who == VECTOR && line->kind < STEADY_QUAD) || (who >= LUAJIT && line->kind > START))
+        return false;
     return !(who == TWEENY && line->kind == IDLE) && !(who == GSAP && line->count > 100000);
 }
 
@@ -121,9 +149,7 @@ static void print_times(const row *line)
     printf("| %s | %zu |", works[line->kind].name, line->count);
     for (engine who = SEQ; who < engine_count; who++) {
         double time = line->of[who].nanoseconds;
-        double goal = has_goals(line) ? works[line->kind].goals[who] : 0;
-        if (line->kind == STEADY && line->count == 100 && who == LIST)
-            goal = 3;
+        double goal = goal_against(who, line);
         printf(" ");
         print_figure(line->kind == IDLE ? time * (double)line->count : time, " ns");
         if (who != SEQ && !isnan(time)) {
@@ -141,7 +167,7 @@ static void print_side_figures(const row *line)
     static const struct {
         const char *name, *unit;
         double goal;
-    } sides[] = {[STEADY] = {"memory of a tween", " B", 150},
+    } sides[] = {[STEADY] = {"memory of a tween", " B", 96},
                  [CHURN] = {"worst frame of churn over its median", "x", 3},
                  [IDLE] = {"memory of a waiting script", " B", 250}};
 
@@ -158,7 +184,6 @@ static void print_side_figures(const row *line)
 
 static void compare_engines(const char *only, size_t only_count)
 {
-    static const size_t counts[] = {100, 10000, 100000, 1000000};
     row rows[WORK_COUNT * COUNT_OF(counts)];
     size_t row_count = 0;
     for (work kind = STEADY; kind < WORK_COUNT; kind++)
@@ -166,8 +191,7 @@ static void compare_engines(const char *only, size_t only_count)
             if (!only || strcmp(only, works[kind].name) == 0)
                 rows[row_count++] =
                     (row){.kind = kind, .count = only_count ? only_count : counts[i]};
-    require(row_count > 0,
-            "usage: compare [--peers] [all|steady|churn|idle|start|compile [COUNT]]");
+    require(row_count > 0, "usage: compare [--peers] [all|WORK|compile [COUNT]]");
 
     print_heading("work");
     for (size_t i = 0; i < row_count; i++) {
@@ -177,7 +201,7 @@ static void compare_engines(const char *only, size_t only_count)
     printf("\n");
     print_heading("figure");
     for (size_t i = 0; i < row_count; i++)
-        if (rows[i].kind != START && rows[i].count >= 10000)
+        if (rows[i].kind < START && rows[i].count >= 10000)
             print_side_figures(&rows[i]);
     printf("\n");
 }

@@ -7,7 +7,7 @@
 
 /* Linear, then in, out and in-out of sine, quad, cubic, quart, quint, expo, circ, back, elastic
  * and bounce. */
-enum { EASING_COUNT = 31 };
+enum { EASING_COUNT = 31, OUT_QUAD = 5 };
 
 /* What one object is to do, drawn at random before the timing starts. */
 typedef struct plan {
@@ -31,6 +31,13 @@ void engine_move(float side);
  * Each action is made anew, has one of the plan's easings, and starts when the one before ended,
  * not at the next frame. */
 void engine_churn(void);
+/* Likewise, but with round durations, a loop and a choice. It is not used for tuning.
+ *
+ *     r = host_roll(its index)
+ *     rotate to -60 degrees if r < 0.5, and else to 60, over 0.15 seconds
+ *     for each leg from 0 to 2: move to (3 leg - 4r, leg sqrt(r), 0) over 0.2
+ *     if r > 0.6, scale to 1.3 and then to 1, over 0.1 each; else wait for 0.25 */
+void engine_patrol(void);
 /* Each object waits for its `seconds`, and then sets its x to host_roll(its index). */
 void engine_wait(void);
 

@@ -19,6 +19,22 @@ static const char script[] =
     "        delay 0.02 + 0.08 * r\n"
     "    }\n"
     "}\n"
+    "sequence patrol(self: object, index: number, first: number, a: ease, b: ease, c: ease) {\n"
+    "    delay first\n"
+    "    loop {\n"
+    "        let r = call roll(index)\n"
+    "        rotate self to r < 0.5 ? -60 : 60 over 0.15 ease c\n"
+    "        for leg in 0..3 {\n"
+    "            translate self to (3 * leg - 4 * r, leg * sqrt(r), 0) over 0.2 ease a\n"
+    "        }\n"
+    "        if r > 0.6 {\n"
+    "            scale self to 1.3 over 0.1 ease b\n"
+    "            scale self to 1 over 0.1 ease b\n"
+    "        } else {\n"
+    "            delay 0.25\n"
+    "        }\n"
+    "    }\n"
+    "}\n"
     "sequence sleep(self: object, index: number, seconds: number) {\n"
     "    delay seconds\n"
     "    let r = call roll(index)\n"
@@ -78,6 +94,11 @@ static void start_on_each(const char *sequence, size_t arg_count)
 void engine_churn(void)
 {
     start_on_each("churn", 6);
+}
+
+void engine_patrol(void)
+{
+    start_on_each("patrol", 6);
 }
 
 void engine_wait(void)

@@ -6,10 +6,10 @@ BENCH_CPPFLAGS = -Iinclude -D_XOPEN_SOURCE=700 -DBENCH_FOLDER='"$(BENCH)"' -DSEQ
 bench_objects = $(call objects,$(1:%=tests/bench/%.c))
 
 .PHONY: bench bench-peers bench-wide test-bench test-bench-peers
-bench: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list
+bench: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/vector
 	@$< $(CASE)
 
-bench-peers: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/tweeny $(BENCH)/gsap
+bench-peers: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/vector $(BENCH)/tweeny $(BENCH)/gsap
 	@NODE_PATH=$(BENCH)/node_modules $< --peers $(CASE)
 
 bench-wide: $(BENCH)/wide $(SEQRUN)
@@ -17,12 +17,12 @@ bench-wide: $(BENCH)/wide $(SEQRUN)
 
 # The tests take no figure. They show that every case runs, and that the checksums agree.
 TEST_TARGETS += test-bench
-test-bench: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/wide $(SEQRUN)
+test-bench: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/vector $(BENCH)/wide $(SEQRUN)
 	$< all 200 > /dev/null
 	$(BENCH)/wide all 200 > /dev/null
 
 OUTSIDE_TARGETS += test-bench-peers
-test-bench-peers: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/tweeny $(BENCH)/gsap
+test-bench-peers: $(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/vector $(BENCH)/tweeny $(BENCH)/gsap
 	NODE_PATH=$(BENCH)/node_modules $< --peers all 200 > /dev/null
 
 $(call objects,$(BENCH_SOURCES)): INCLUDES = $(BENCH_CPPFLAGS)
@@ -31,9 +31,11 @@ $(BUILD)/lint/tests/bench/%.ok: LINT_FLAGS += $(BENCH_CPPFLAGS)
 $(BENCH)/compare: $(call bench_objects,compare long_script measure) $(LIB)
 $(BENCH)/seq: $(call bench_objects,engine_seq work measure) $(LIB)
 $(BENCH)/list: $(call bench_objects,engine_list actor work measure)
+$(BENCH)/vector: $(call bench_objects,engine_vector work measure)
+$(call bench_objects,engine_vector): INCLUDES += -O3 -march=native -fno-trapping-math
 $(BENCH)/wide: $(call objects,$(wildcard tests/bench/wide*.c)) \
     $(call bench_objects,long_script measure) $(LIB)
-$(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/wide:
+$(BENCH)/compare $(BENCH)/seq $(BENCH)/list $(BENCH)/vector $(BENCH)/wide:
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ -lm
 

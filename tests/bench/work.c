@@ -16,6 +16,7 @@ typedef struct result {
 } result;
 
 static size_t object_count;
+static bool has_one_easing;
 static uint32_t *streams;
 static double *weights;
 
@@ -35,6 +36,8 @@ static void create(double least_seconds, double most_seconds)
         for (int part = 0; part < 3; part++) {
             plans[i].to[part] = (float)(20 * lehmer_next(&state, 48271) - 10);
             plans[i].easings[part] = (unsigned char)(EASING_COUNT * lehmer_next(&state, 48271));
+            if (has_one_easing)
+                plans[i].easings[part] = OUT_QUAD;
         }
         plans[i].seconds =
             least_seconds + (most_seconds - least_seconds) * lehmer_next(&state, 48271);
@@ -108,10 +111,10 @@ static void steady(result *out)
     time_laps(out, MOST_STEADY_FRAMES);
 }
 
-static void churn(result *out)
+static void time_busy_objects(result *out, void (*begin)(void))
 {
     create(0, 0.6);
-    engine_churn();
+    begin();
     for (int step = 0; step < 6; step++)
         engine_step(0.2);
     time_frames(2);
@@ -119,6 +122,16 @@ static void churn(result *out)
         time_laps(out, MOST_FRAMES);
     else
         time_each_frame(out);
+}
+
+static void churn(result *out)
+{
+    time_busy_objects(out, engine_churn);
+}
+
+static void patrol(result *out)
+{
+    time_busy_objects(out, engine_patrol);
 }
 
 static void idle(result *out)
@@ -134,23 +147,34 @@ static void idle(result *out)
 }
 
 /* The first round warms the engine up, and is not counted. */
-static void start(result *out)
+static void time_tweens(result *out, bool to_the_end)
 {
     create(1, 2);
     double began = cpu_seconds();
     double seconds = 0;
     int rounds = 0;
-    for (; rounds < 2 || cpu_seconds() - began < BUDGET_SECONDS; rounds++) {
+    for (; rounds < 3 || cpu_seconds() - began < BUDGET_SECONDS; rounds++) {
         double before = cpu_seconds();
         engine_move(rounds % 2 ? -1 : 1);
-        seconds += rounds ? cpu_seconds() - before : 0;
+        seconds += rounds && !to_the_end ? cpu_seconds() - before : 0;
         if (rounds == 1) {
             engine_step(0.8);
             out->checksum = checksum();
         }
         engine_step(2.5);
+        seconds += rounds > 1 && to_the_end ? cpu_seconds() - before : 0;
     }
-    out->nanoseconds = seconds * 1e9 / (rounds - 1) / (double)object_count;
+    out->nanoseconds = seconds * 1e9 / (rounds - 1 - to_the_end) / (double)object_count;
+}
+
+static void start(result *out)
+{
+    time_tweens(out, false);
+}
+
+static void life(result *out)
+{
+    time_tweens(out, true);
 }
 
 int main(int argc, char **argv)
@@ -158,17 +182,22 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(result *out);
-    } works[] = {{"steady", steady}, {"churn", churn}, {"idle", idle}, {"start", start}};
+        bool has_one_easing;
+    } works[] = {{"steady", steady, false},     {"churn", churn, false},
+                 {"idle", idle, false},         {"start", start, false},
+                 {"life", life, false},         {"patrol", patrol, false},
+                 {"steady-quad", steady, true}, {"churn-quad", churn, true}};
 
     for (size_t i = 0; argc == 3 && i < COUNT_OF(works); i++) {
         if (strcmp(argv[1], works[i].name) != 0)
             continue;
         object_count = parse_count(argv[2]);
+        has_one_easing = works[i].has_one_easing;
         result out = {NAN, NAN, NAN, NAN};
         works[i].run(&out);
         printf("%g %.6f %g %g\n", out.nanoseconds, out.checksum, out.bytes, out.worst);
         return EXIT_SUCCESS;
     }
-    (void)fprintf(stderr, "usage: %s steady|churn|idle|start COUNT\n", argv[0]);
+    (void)fprintf(stderr, "usage: %s WORK COUNT\n", argv[0]);
     return 2;
 }
