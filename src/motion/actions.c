@@ -1,4 +1,5 @@
 /* The life of an action, from its beginning to its end. */
+#include "motion/clips/internal.h"
 #include "motion/kinds/kinds.h"
 
 bool seq_action_reserve(seq_motion *m, const seq_order *order)
@@ -30,12 +31,22 @@ static seq_cell order_start(seq_motion *m, const seq_order *order)
                              : start;
 }
 
+/* How long an order that has a speed takes for that distance, at a rate of 1. */
+static double order_seconds(const seq_motion *m, const seq_order *order, double distance)
+{
+    if (order->speed != SEQ_OWN_PACE)
+        return distance / order->speed;
+    uint32_t recording = seq_recording_find(m, order->object, order->property);
+    return recording ? distance * (double)m->recordings.at[recording].length / (double)SEQ_SECOND
+                     : 0;
+}
+
 bool seq_action_measure(seq_motion *m, seq_order *order)
 {
     if (order->speed != 0 || order->shape) {
         double distance = seq_order_aim(m, order, order_start(m, order));
         if (order->speed != 0 &&
-            !seq_duration_make(distance / order->speed, order->rate, &order->duration))
+            !seq_duration_make(order_seconds(m, order, distance), order->rate, &order->duration))
             return false;
     }
     if (seq_easing_is_custom(order->easing))
@@ -46,6 +57,8 @@ bool seq_action_measure(seq_motion *m, seq_order *order)
 bool seq_action_assign_from(seq_motion *m, const seq_order *order)
 {
     uint32_t parts = order->from_parts & ~(uint32_t)order->lost;
+    if (SEQ_UNLIKELY(m->is_recording))
+        seq_studio_note_order(m, order, parts, order->parts);
     if (parts)
         seq_assign_reserved(m, order->object, order->property,
                             (seq_takeover){&order->from, order->reached, parts, false});
@@ -93,7 +106,8 @@ seq_layer seq_order_layer(const seq_motion *m, const seq_order *order, uint32_t 
                        .blend = order->blend,
                        .parts = order->parts & (uint8_t)~order->lost,
                        .yoyo = order->yoyo,
-                       .wobbles = seq_order_wobbles(m, order)};
+                       .wobbles = seq_order_wobbles(m, order),
+                       .is_progress = seq_column_is_progress(m, order->property)};
 }
 
 uint32_t seq_action_begin(seq_motion *m, uint32_t action, const seq_order *order)

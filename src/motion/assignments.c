@@ -1,11 +1,13 @@
 /* Changes to a property that take no time. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 seq_cell seq_motion_absolute(const seq_motion *m, uint32_t property, seq_cell value)
 {
     seq_blend blend = m->columns.at[property].to;
     if (blend == SEQ_BLEND_SLERP)
         return seq_rotation_from_euler(value);
+    if (seq_column_is_progress(m, property))
+        return seq_progress_clamp(value);
     return blend == SEQ_BLEND_CLAMPED ? seq_cell_clamp(value) : value;
 }
 
@@ -59,8 +61,10 @@ static bool nudge_overflows(seq_motion *m, uint32_t object, const seq_layer *nud
 seq_status seq_motion_nudge(seq_motion *m, uint32_t object, uint32_t property, uint32_t parts,
                             seq_cell amount)
 {
-    seq_layer nudge = {
-        .goal = amount, .blend = m->columns.at[property].by, .parts = (uint8_t)parts};
+    seq_layer nudge = {.goal = amount,
+                       .blend = m->columns.at[property].by,
+                       .parts = (uint8_t)parts,
+                       .is_progress = seq_column_is_progress(m, property)};
     if (!seq_blend_is_relative(nudge.blend) || nudge_overflows(m, object, &nudge, property))
         return SEQ_ERR_RANGE;
     if (!*seq_mover(m, object, property)) {

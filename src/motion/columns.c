@@ -1,6 +1,6 @@
 /* Objects and the columns of their properties. */
+#include "motion/clips/internal.h"
 #include "motion/family.h"
-#include "motion/internal.h"
 
 /* Spreads the rows and columns out, last first, for more objects or one more property. */
 static bool columns_resize(seq_motion *m, uint32_t capacity, uint32_t properties)
@@ -59,6 +59,7 @@ bool seq_column_add(seq_motion *m, uint32_t parts, bool clamped, uint32_t *prope
 void seq_column_free(seq_motion *m, uint32_t property)
 {
     SEQ_ASSERT(property >= SEQ_PROPERTY_COUNT && !m->columns.at[property].is_free);
+    seq_recordings_lose_column(m, property);
     m->columns.at[property] = (seq_column_info){.is_free = true};
     m->free_columns++;
 }
@@ -73,11 +74,14 @@ void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value)
 bool seq_motion_init(seq_motion *m)
 {
     static const seq_column_info built_in[SEQ_PROPERTY_COUNT] = {
-        [SEQ_POSITION] = {{.parts = {0}}, SEQ_BLEND_TO, SEQ_BLEND_ADD, SEQ_XYZ, false},
-        [SEQ_ROTATION] = {{.parts = {0, 0, 0, 1}}, SEQ_BLEND_SLERP, SEQ_BLEND_SPIN, SEQ_XYZ, false},
-        [SEQ_SCALE] = {{.parts = {1, 1, 1}}, SEQ_BLEND_TO, SEQ_BLEND_MULTIPLY, SEQ_XYZ, false},
-        [SEQ_COLOR] = {{.parts = {1, 1, 1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_XYZ, false},
-        [SEQ_OPACITY] = {{.parts = {1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_X, false},
+        [SEQ_POSITION] = {{.parts = {0}}, SEQ_BLEND_TO, SEQ_BLEND_ADD, SEQ_XYZ, false, false},
+        [SEQ_ROTATION] =
+            {{.parts = {0, 0, 0, 1}}, SEQ_BLEND_SLERP, SEQ_BLEND_SPIN, SEQ_XYZ, false, false},
+        [SEQ_SCALE] =
+            {{.parts = {1, 1, 1}}, SEQ_BLEND_TO, SEQ_BLEND_MULTIPLY, SEQ_XYZ, false, false},
+        [SEQ_COLOR] =
+            {{.parts = {1, 1, 1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_XYZ, false, false},
+        [SEQ_OPACITY] = {{.parts = {1}}, SEQ_BLEND_CLAMPED, SEQ_BLEND_CLAMPED, SEQ_X, false, false},
     };
     m->instant = m->epoch = m->step = m->object_count = 1;
     m->next_tick = SEQ_NEVER;
@@ -123,6 +127,8 @@ void seq_object_revive(seq_motion *m, uint32_t object)
 void seq_object_bury(seq_motion *m, uint32_t object, seq_cell last)
 {
     SEQ_ASSERT(!seq_first_child(m, object));
+    if (m->recordings.live)
+        seq_recordings_lose_object(m, object);
     *seq_cell_of(m, object, SEQ_POSITION) = last;
     seq_followers_lose(m, object);
     if (seq_parent_of(m, object)) {

@@ -1,5 +1,5 @@
 /* Everything that the motion layer has allocated, for copying it and for freeing it. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 typedef struct motion_array {
     size_t offset, item_size;
@@ -18,7 +18,7 @@ static const motion_array motion_arrays[] = {
     ARRAY(touched), ARRAY(was_touched), ARRAY(busy_clocks), ARRAY(busy_groups),
     ARRAY(listed_actions), ARRAY(entries), ARRAY(gaps), ARRAY(ticker_index.entries),
     ARRAY(retimed), ARRAY(stacked_groups), ARRAY(due_tickers),
-    ARRAY(curve_index.entries), ARRAY(kin),
+    ARRAY(curve_index.entries), ARRAY(recordings), ARRAY(recording_index.entries), ARRAY(kin),
 };
 /* clang-format on */
 
@@ -34,6 +34,7 @@ void seq_motion_free(seq_motion *m)
     for (uint32_t g = 0; g < m->groups.capacity; g++)
         seq_array_free(&m->memory, m->groups.at[g].rows);
     seq_array_free(&m->memory, m->groups);
+    seq_studio_free(m);
     for (size_t i = 0; i < SEQ_COUNT(motion_arrays); i++)
         seq_raw_free(&m->memory, motion_array_in(m, i), motion_arrays[i].item_size);
 }

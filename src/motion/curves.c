@@ -1,5 +1,5 @@
 /* The custom curves of one VM, each baked once, and reading any easing at one time. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 #include "base/curve.h"
 
@@ -259,6 +259,7 @@ void seq_curves_sweep(seq_motion *m)
     for (uint32_t action = 1; action < m->actions.count; action++)
         if (seq_action_is_live(m, action))
             seq_curve_keep(m, seq_action_describe(m, action).curve);
+    seq_recordings_keep_curves(m);
     for (uint32_t number = SEQ_EASE_COUNT; number < seq_curve_limit(m); number++) {
         seq_custom_curve *curve = seq_custom_curve_at(m, number);
         if (curve->is_live && !curve->is_kept && !curve->holds)

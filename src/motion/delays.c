@@ -1,5 +1,5 @@
 /* Actions in their delay: what they lose meanwhile, and where their `from` is assigned early. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 uint32_t seq_delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
                               const seq_order *order)
@@ -42,16 +42,22 @@ static uint32_t idle_parts(seq_motion *m, uint32_t object, uint32_t property, ui
         return wanted;
     for (uint32_t l = stack->layers; l && wanted;
          l = seq_ring_after(m->layers.at, stack->layers, l, next), m->work++)
-        if (m->layers.at[l].action && !m->layers.at[l].wobbles)
+        if (!seq_layer_has_finished(&m->layers.at[l]) && !m->layers.at[l].wobbles)
             wanted &= ~(uint32_t)m->layers.at[l].parts;
     return stack->waiting ? wanted & ~awaited_parts(m, &m->waitings.at[stack->waiting], wanted)
                           : wanted;
 }
 
+uint32_t seq_order_early_parts(seq_motion *m, const seq_order *order)
+{
+    return order->from_parts ? idle_parts(m, order->object, order->property, order->from_parts) : 0;
+}
+
 bool seq_action_assign_early(seq_motion *m, const seq_order *order)
 {
-    uint32_t parts =
-        order->from_parts ? idle_parts(m, order->object, order->property, order->from_parts) : 0;
+    uint32_t parts = seq_order_early_parts(m, order);
+    if (SEQ_UNLIKELY(m->is_recording) && parts)
+        seq_studio_note_order(m, order, parts, 0);
     if (parts)
         seq_assign_reserved(m, order->object, order->property,
                             (seq_takeover){&order->from, order->reached, parts, false});
@@ -102,7 +108,7 @@ seq_cell seq_motion_present_goal(seq_motion *m, uint32_t object, uint32_t proper
     const seq_stack *stack = &m->stacks.at[index];
     for (uint32_t l = stack->layers; l; l = seq_ring_after(m->layers.at, stack->layers, l, next)) {
         const seq_layer *layer = &m->layers.at[l];
-        if (!seq_layer_stacks(layer))
+        if (layer->action && !seq_layer_stacks(layer))
             goal_offer(m, &latest, layer->action, layer->shape, layer->parts, layer->goal);
     }
     const seq_waiting *waiting = stack->waiting ? &m->waitings.at[stack->waiting] : NULL;

@@ -1,5 +1,5 @@
 /* Putting every value in its cell at the end of a step, and telling what has changed. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 static void listed_stacks_evaluate(seq_motion *m)
 {
@@ -36,6 +36,7 @@ void seq_motion_evaluate(seq_motion *m)
     if (has_stacks) {
         seq_plans_evaluate(m, 0, SEQ_PASS_HOMING);
         seq_ticks_evaluate(m);
+        seq_recordings_evaluate(m);
         listed_stacks_evaluate(m);
         seq_plans_evaluate(m, SEQ_PASS_HOMING, SEQ_PASS_COUNT);
     }
@@ -50,21 +51,27 @@ static bool layer_is_moving(const seq_motion *m, const seq_layer *layer)
            !(layer->shape && m->shapes.at[layer->shape].is_settled);
 }
 
+bool seq_stack_is_moving(const seq_motion *m, uint32_t stack_index)
+{
+    uint32_t first = m->stacks.at[stack_index].layers;
+    for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next))
+        if (layer_is_moving(m, &m->layers.at[l]))
+            return true;
+    return false;
+}
+
 bool seq_motion_is_moving(const seq_motion *m)
 {
-    if (m->next_tick != SEQ_NEVER)
+    if (m->next_tick != SEQ_NEVER || seq_recordings_are_moving(m))
         return true;
     for (uint32_t i = 0; i < m->busy_clocks.count; i++)
         if (m->clocks.at[m->busy_clocks.at[i]].users &&
             seq_clock_pace(m, m->busy_clocks.at[i]) != 0)
             return true;
     for (uint32_t s = m->listed_stacks; s;
-         s = seq_ring_after(m->stacks.at, m->listed_stacks, s, next)) {
-        uint32_t first = m->stacks.at[s].layers;
-        for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next))
-            if (layer_is_moving(m, &m->layers.at[l]))
-                return true;
-    }
+         s = seq_ring_after(m->stacks.at, m->listed_stacks, s, next))
+        if (seq_stack_is_moving(m, s))
+            return true;
     return false;
 }
 

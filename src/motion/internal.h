@@ -17,6 +17,11 @@ SEQ_INLINE bool seq_layer_stacks(const seq_layer *layer)
     return layer->yoyo || seq_blend_is_relative(layer->blend);
 }
 
+SEQ_INLINE bool seq_layer_has_finished(const seq_layer *layer)
+{
+    return !(layer->action | layer->track);
+}
+
 /* The action in a property's lane, or 0. */
 SEQ_INLINE uint32_t seq_lone_of(const seq_motion *m, uint32_t object, uint32_t property)
 {
@@ -195,6 +200,11 @@ uint32_t seq_delay_lost_parts(const seq_motion *m, const seq_waiting *waiting,
                               const seq_order *order);
 /* Forgets a delayed action's order, but for its shape. */
 void seq_delay_leave(seq_motion *m, const seq_action *action);
+
+/* ---- evaluate.c ---- */
+
+/* Whether an action among the stack's layers is on its way, on a clock that runs. */
+bool seq_stack_is_moving(const seq_motion *m, uint32_t stack_index);
 
 /* ---- listing.c ---- */
 

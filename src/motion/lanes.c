@@ -88,7 +88,8 @@ static bool lane_fits(const seq_layer *layer, seq_cell below)
     if (layer->easing.steps && (layer->easing.steps > SEQ_STEPPED_MAX_STEPS ||
                                 layer->duration >= SEQ_STEPPED_MAX_DURATION))
         return false;
-    return !layer->shape && layer->duration > 0 && layer->duration < SEQ_LANE_MAX_DURATION &&
+    return !layer->shape && !layer->is_progress && layer->duration > 0 &&
+           layer->duration < SEQ_LANE_MAX_DURATION &&
            seq_lane_values_fit(layer->blend, below, layer->goal);
 }
 

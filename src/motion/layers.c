@@ -1,5 +1,5 @@
 /* The value of a property at the present instant, layer by layer. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 #include "motion/remote.h"
 #include "motion/rotation.h"
 
@@ -28,6 +28,8 @@ seq_cell seq_blend_land(seq_blend blend, uint32_t parts, seq_cell below, seq_cel
 
 seq_cell seq_blend_at(const seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed)
 {
+    if (SEQ_UNLIKELY(layer->is_progress) && layer->easing.table == seq_ease_tables[SEQ_LINEAR])
+        return seq_progress_line_at(layer, below, elapsed);
     if (layer->easing.steps && !seq_blend_rotates(layer->blend)) {
         float count = (float)layer->easing.steps;
         float taken = seq_steps_taken(layer->easing.steps, elapsed, layer->duration);
@@ -50,6 +52,8 @@ seq_cell seq_blend_at(const seq_motion *m, const seq_layer *layer, seq_cell belo
 seq_cell seq_layer_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed,
                       seq_cell target_way)
 {
+    if (!layer->action && layer->track)
+        return seq_track_layer_apply(m, layer, below);
     if (!layer->action && layer->blend == SEQ_BLEND_SPIN)
         return seq_rotation_times(below, layer->goal);
     if (!layer->action)
@@ -60,6 +64,8 @@ seq_cell seq_layer_at(seq_motion *m, const seq_layer *layer, seq_cell below, seq
 
 seq_cell seq_layer_leave(seq_motion *m, const seq_layer *layer, seq_cell below, bool lands)
 {
+    if (layer->track)
+        return seq_track_layer_apply(m, layer, below);
     if (lands)
         return layer->shape ? seq_shape_land(m, layer, below)
                             : seq_blend_land(layer->blend, layer->parts, below, layer->goal);
@@ -119,7 +125,7 @@ static void stack_find_value(seq_motion *m, uint32_t root)
             index = first;
             continue;
         }
-        stack->value = seq_layer_apply(m, layer, stack->value);
+        stack->value = seq_layer_bound(layer, seq_layer_apply(m, layer, stack->value));
         stack->cursor = seq_ring_after(m->layers.at, stack->layers, stack->cursor, next);
         m->work += layer->shape ? SHAPED_LAYER_WORK : 1;
     }
@@ -146,6 +152,6 @@ seq_cell seq_motion_read_steady(seq_motion *m, uint32_t object, uint32_t propert
     uint32_t first = m->stacks.at[index].layers;
     for (uint32_t l = first; l; l = seq_ring_after(m->layers.at, first, l, next), m->work++)
         if (!m->layers.at[l].wobbles)
-            value = seq_layer_apply(m, &m->layers.at[l], value);
+            value = seq_layer_bound(&m->layers.at[l], seq_layer_apply(m, &m->layers.at[l], value));
     return value;
 }

@@ -242,6 +242,8 @@ void seq_motion_visit_moved(const seq_motion *m, seq_cell_visitor *visit, void *
 
 /* Sets aside the memory that the steps up to the next wait need. */
 bool seq_action_reserve(seq_motion *m, const seq_order *order);
+/* The parts of the order's `from` that the next function would assign. */
+uint32_t seq_order_early_parts(seq_motion *m, const seq_order *order);
 /* Assigns the order's `from` where that disturbs nothing, and says whether it assigned any. */
 bool seq_action_assign_early(seq_motion *m, const seq_order *order);
 /* Makes the action, which now owns the order's shape. */

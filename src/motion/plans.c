@@ -7,6 +7,7 @@
  *
  * These lanes are derived from the layers, and are dropped whenever the stack changes. A stack that
  * does not fit them stays listed, and is evaluated by itself, with the same bits. */
+#include "motion/clips/internal.h"
 #include "motion/kinds/kinds.h"
 
 /* In a group's clock: its lanes run on more than one. */
@@ -89,6 +90,8 @@ void seq_stack_unplan(seq_motion *m, uint32_t stack_index)
     plan_drop_lanes(m, stack);
     if (m->layers.at[stack->layers].shape)
         m->shapes.at[m->layers.at[stack->layers].shape].writes_cell = false;
+    if (m->layers.at[stack->layers].track)
+        seq_track_at(m, m->layers.at[stack->layers].track)->written_parts = 0;
     seq_stack_list(m, stack_index, true);
 }
 
@@ -98,7 +101,7 @@ void seq_stack_unplan(seq_motion *m, uint32_t stack_index)
 static bool layer_fits_lane(const seq_motion *m, const seq_stack *stack, const seq_layer *layer,
                             uint32_t level)
 {
-    if (seq_blend_is_precise(layer->blend))
+    if (seq_blend_is_precise(layer->blend) || layer->track)
         return false;
     if (!layer->action)
         return layer->blend != SEQ_BLEND_SPIN;
@@ -200,11 +203,25 @@ static bool plan_lag(seq_motion *m, const seq_stack *stack)
     return true;
 }
 
+/* Nor does a progress, or a track that has its property to itself: their recording writes them. */
+static bool plan_clip(seq_motion *m, const seq_stack *stack)
+{
+    const seq_layer *layer = &m->layers.at[stack->layers];
+    if (!seq_recording_can_write(m, stack))
+        return false;
+    if (layer->track) {
+        seq_track_at(m, layer->track)->written_parts = layer->parts;
+        *seq_cell_of(m, stack->object, stack->property) = stack->base;
+    }
+    return true;
+}
+
 static void plan_stack(seq_motion *m, uint32_t index)
 {
     seq_stack *stack = &m->stacks.at[index];
     uint32_t pass = plan_first_pass(m, stack);
-    if (pass < SEQ_PASS_COUNT ? plan_lanes(m, index, pass) : plan_lag(m, stack)) {
+    if (pass < SEQ_PASS_COUNT ? plan_lanes(m, index, pass)
+                              : plan_lag(m, stack) || plan_clip(m, stack)) {
         seq_stack_list(m, index, false);
         seq_touch(m, stack->object);
     } else {

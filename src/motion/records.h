@@ -10,6 +10,7 @@
 #include "base/map.h"
 #include "base/slab.h"
 #include "base/store.h"
+#include "motion/clips/records.h"
 #include "motion/clock.h"
 #include "motion/kernel/kernel.h"
 #include "motion/shape.h"
@@ -28,6 +29,7 @@ typedef struct seq_column_info {
     seq_blend to, by; /* They are equal where the property has no `by`. */
     uint32_t parts;   /* There are none if it holds no numbers. */
     bool is_free;
+    bool is_progress; /* It holds the progresses of a clip; see clips/clips.h. */
 } seq_column_info;
 
 /* An object's row is these words, and then the property's mover for each property: 0 at rest, an
@@ -175,13 +177,16 @@ typedef struct seq_layer {
     seq_time start, duration;
     uint64_t began; /* The instant; any earlier one than the present may be given as 0. */
     seq_easing easing;
-    uint32_t action; /* Once this is 0 the layer has finished, and its goal applies in full. */
+    /* It belongs to an action, or to a track of a clip, which is an offset into the store. With
+     * neither it has finished, and its goal applies in full. */
+    uint32_t action, track;
     uint32_t clock, shape;
     uint32_t prev, next;
     seq_blend blend;
     uint8_t parts;
     bool yoyo;
-    bool wobbles; /* It leaves nothing behind: it is a yoyo, a shake or a punch. */
+    bool wobbles;     /* It leaves nothing behind: it is a yoyo, a shake or a punch. */
+    bool is_progress; /* As its column is. */
 } seq_layer;
 
 /* A layer stack. It has either layers or one action in a lane, or neither. */
@@ -214,6 +219,8 @@ typedef struct seq_motion {
     /* These belong to one VM, and are no part of a copy. */
     seq_memory memory;
     seq_kernel *kernel;
+    struct seq_studio *studio; /* It is NULL until a clip is first recorded. */
+    bool is_recording;
 
     /* What is true. Object 0 is nobody, whose cells take what empty lanes write. */
     seq_time now;
@@ -235,6 +242,7 @@ typedef struct seq_motion {
     SEQ_SLAB(seq_shape_record) shapes;
     SEQ_SLAB(seq_ticker) tickers;
     SEQ_SLAB(seq_custom_curve) curves;
+    SEQ_SLAB(seq_recording) recordings;
     seq_store store;
 
     /* What is derived. */
@@ -246,6 +254,7 @@ typedef struct seq_motion {
     uint32_t free_clock;    /* Plus 1. */
     uint32_t listed_stacks; /* A ring of the stacks that have layers, and no plan. */
     uint32_t pinned_count;  /* How many objects are pinned. */
+    uint32_t playing;       /* A ring of the recordings that play. */
     seq_time next_tick;
     seq_time leap_start, leap_end;
     uint32_t leaping_clock;   /* Plus 1, and only while it leaps between those readings. */
@@ -258,7 +267,7 @@ typedef struct seq_motion {
     seq_indexes due_tickers;    /* A heap by `when`. */
     SEQ_ARRAY(float) entries;   /* Once a curve is baked: the built-in tables, then the others. */
     SEQ_ARRAY(seq_table_gap) gaps;
-    seq_map ticker_index, curve_index;
+    seq_map ticker_index, curve_index, recording_index;
     seq_slerp_queue slerps;
 } seq_motion;
 

@@ -91,6 +91,7 @@ typedef struct seq_shape_record {
     bool is_settled;    /* It lags, and stands on its goal. */
     bool writes_cell;   /* It lags, and has its property to itself. */
     bool closes_circle; /* It is set only while a change of parent is made. */
+    bool is_recorded;   /* It outlasts its action, and belongs to the recording of a clip. */
     uint32_t self, target;
     uint32_t ticker, tick_next, tick_prev;
     uint32_t prev, next;   /* Among the followers of its target. */

@@ -75,7 +75,7 @@ bool seq_shape_ticks(const seq_shape_record *shape)
 
 void seq_shape_free(seq_motion *m, uint32_t shape_index)
 {
-    if (!shape_index)
+    if (!shape_index || m->shapes.at[shape_index].is_recorded)
         return;
     const seq_shape_record *shape = &m->shapes.at[shape_index];
     if (shape->ticker)

@@ -1,5 +1,5 @@
 /* The overlap rules: how actions on one property stack, take over and leave their mark. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 #include "motion/rotation.h"
 
 bool seq_stacks_reserve(seq_motion *m)
@@ -80,6 +80,8 @@ static void stack_unlink(seq_motion *m, seq_stack *stack, uint32_t l, bool keep)
 {
     /* The shape may follow this very stack, which the layer still keeps. */
     seq_shape_free(m, m->layers.at[l].shape);
+    if (m->layers.at[l].track)
+        seq_track_at(m, m->layers.at[l].track)->layer = 0;
     seq_ring_remove(m->layers.at, stack->layers, l, prev, next);
     m->layers.at[l].shape = 0;
     if (keep)
@@ -93,7 +95,7 @@ static void stack_merge_down(seq_motion *m, seq_stack *stack, uint32_t l)
 {
     uint32_t below = l ? seq_ring_before(m->layers.at, stack->layers, l, prev) : 0;
     seq_layer *lower = &m->layers.at[below], *upper = &m->layers.at[l];
-    if (!below || lower->action || upper->action)
+    if (!below || !seq_layer_has_finished(lower) || !seq_layer_has_finished(upper))
         return;
     lower->goal = seq_layer_apply(m, upper, lower->goal);
     lower->parts |= upper->parts;
@@ -151,7 +153,7 @@ void seq_stack_take_over(seq_motion *m, uint32_t stack_index, seq_takeover takeo
         if (!(layer->parts & parts) || seq_layer_is_spared(m, layer, takeover.ends_wobbles))
             continue;
         if (!value)
-            present = seq_layer_leave(m, layer, present, false);
+            present = seq_layer_bound(layer, seq_layer_leave(m, layer, present, false));
         layer_lose(m, stack, l, parts);
     }
     for (uint32_t l = stack->layers, above; l; l = above) {
@@ -174,7 +176,7 @@ void seq_stack_end_layer(seq_motion *m, uint32_t stack_index, uint32_t layer_ind
     if (layer->wobbles) {
         stack_unlink(m, stack, l, false);
     } else if (!seq_layer_stacks(layer) || l == stack->layers) {
-        stack->base = seq_layer_leave(m, layer, stack->base, lands);
+        stack->base = seq_layer_bound(layer, seq_layer_leave(m, layer, stack->base, lands));
         stack_unlink(m, stack, l, false);
     } else {
         layer->goal = seq_layer_leave(m, layer, neutral_cell(layer->blend), lands);
@@ -199,8 +201,9 @@ void seq_stack_release(seq_motion *m, uint32_t stack_index)
 void seq_stack_settle(seq_motion *m, uint32_t stack_index)
 {
     seq_stack *stack = &m->stacks.at[stack_index];
-    while (stack->layers && !m->layers.at[stack->layers].action) {
-        stack->base = seq_layer_apply(m, &m->layers.at[stack->layers], stack->base);
+    while (stack->layers && seq_layer_has_finished(&m->layers.at[stack->layers])) {
+        const seq_layer *lowest = &m->layers.at[stack->layers];
+        stack->base = seq_layer_bound(lowest, seq_layer_apply(m, lowest, stack->base));
         stack_unlink(m, stack, stack->layers, false);
     }
     const seq_layer *first = &m->layers.at[stack->layers];
@@ -213,5 +216,7 @@ void seq_stack_settle(seq_motion *m, uint32_t stack_index)
     if (!stack->layers && !stack->lone)
         *seq_cell_of(m, stack->object, stack->property) = stack->base;
     seq_stack_list(m, stack_index, stack->layers != 0);
+    if (SEQ_UNLIKELY(m->playing) && seq_column_is_progress(m, stack->property))
+        seq_progress_changed(m, stack_index);
     seq_stack_release(m, stack_index);
 }

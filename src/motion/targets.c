@@ -60,7 +60,8 @@ bool seq_stack_rests(const seq_motion *m, uint32_t stack_index)
     const seq_stack *stack = &m->stacks.at[stack_index];
     for (uint32_t l = stack->layers; l; l = seq_ring_after(m->layers.at, stack->layers, l, next)) {
         const seq_layer *layer = &m->layers.at[l];
-        if (layer->action && !(layer->shape && m->shapes.at[layer->shape].is_settled))
+        if (!seq_layer_has_finished(layer) &&
+            !(layer->shape && m->shapes.at[layer->shape].is_settled))
             return false;
     }
     return !stack->lone;

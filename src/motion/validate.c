@@ -1,5 +1,5 @@
 /* Checks that the records of the motion layer agree with each other. */
-#include "motion/internal.h"
+#include "motion/clips/internal.h"
 
 #define REQUIRE(condition, rule)                                                                   \
     do {                                                                                           \
@@ -56,8 +56,11 @@ static const char *check_layers(const seq_motion *m, const seq_stack *stack, uin
         const seq_layer *layer = &m->layers.at[l];
         REQUIRE(++census->layers <= m->layers.live, "a ring of layers does not close");
         REQUIRE(!layer->parts == (stage == SEQ_STAGE_SPENT), "only a spent layer has no parts");
-        REQUIRE(layer->action || (l != first && seq_blend_is_relative(layer->blend)),
+        REQUIRE(!seq_layer_has_finished(layer) ||
+                    (l != first && seq_blend_is_relative(layer->blend)),
                 "a finished layer was not merged into the base");
+        if (layer->track)
+            CHECK(seq_track_layer_fault(m, stack, l));
         if (!layer->action)
             continue;
         CHECK(check_action(m, layer->action, stack, stage, census));
@@ -89,6 +92,7 @@ static const char *check_plan(const seq_motion *m, uint32_t index, motion_census
     const seq_stack *stack = &m->stacks.at[index];
     bool writes_cell = stack->layers && m->layers.at[stack->layers].shape &&
                        m->shapes.at[m->layers.at[stack->layers].shape].writes_cell;
+    writes_cell |= stack->layers && !stack->is_listed && seq_recording_can_write(m, stack);
     REQUIRE(stack->is_listed + (stack->lane_count != 0) + writes_cell == (stack->layers != 0),
             "a stack's value is not written in exactly one way");
     for (uint32_t level = 0; level < stack->lane_count; level++, census->lanes++) {

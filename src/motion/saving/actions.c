@@ -1,6 +1,7 @@
 /* The actions in a save. They are written as layers, whether or not they are in a lane.
  *
- * First come the rows of their slab. Then, for each property that has actions, by object and then
+ * First come the recordings of clips, which recordings.c describes, and the rows of the slab of
+ * actions. Then, for each property that has actions, by object and then
  * by property: how far its object lies past the one before, plus 1; the property; and its entries.
  * A 0 ends the list. Each entry starts with its entry_kind, and END ends them.
  *
@@ -15,7 +16,9 @@
  * clock; its course; the time since its start; whether it stacks and began in this instant; and
  * whether it is retimed. A course is: whether it is a `by`; whether it is a yoyo; its parts; its
  * curve; its duration; and, if it has parts, its goal. An order is: its object; its property; its
- * course; its delay; its speed; its time scale; the parts of its `from`, and that; its shape. */
+ * course; its delay; its speed, or -1 for a clip's own pace; its time scale; the parts of its
+ * `from`, and that; its shape. */
+#include "motion/clips/clips.h"
 #include "motion/saving/parts.h"
 
 typedef enum entry_kind {
@@ -41,7 +44,7 @@ static void course_write(const seq_motion *m, seq_out *out, const seq_order *ord
         seq_out_goal(out, order->blend, order->goal);
 }
 
-static uint8_t parts_read(const seq_motion *m, seq_in *in, uint32_t property)
+uint8_t seq_parts_read(const seq_motion *m, seq_in *in, uint32_t property)
 {
     uint32_t parts = seq_in_below(in, SEQ_XYZ + 1), all = seq_column_parts(m, property);
     bool suits = all && !(parts & ~all) && (property != SEQ_ROTATION || !parts || parts == all);
@@ -50,12 +53,11 @@ static uint8_t parts_read(const seq_motion *m, seq_in *in, uint32_t property)
                : 0;
 }
 
-/* The order has its object and property. */
-static void course_read(const seq_motion *m, seq_in *in, seq_order *order)
+void seq_course_read(const seq_motion *m, seq_in *in, seq_order *order)
 {
     order->blend = seq_column_blend(m, order->property, seq_in_bool(in));
     order->yoyo = seq_in_bool(in);
-    order->parts = parts_read(m, in, order->property);
+    order->parts = seq_parts_read(m, in, order->property);
     order->easing = seq_in_easing(m, in);
     order->duration = seq_in_duration(in);
     order->goal = order->parts ? seq_in_goal(in, order->blend) : (seq_cell){0};
@@ -85,11 +87,12 @@ bool seq_order_read(seq_motion *m, seq_in *in, uint32_t clock, seq_order *order)
     *order = (seq_order){.clock = clock};
     order->object = seq_in_below(in, m->object_count);
     order->property = seq_in_below(in, m->columns.count);
-    course_read(m, in, order);
+    seq_course_read(m, in, order);
     order->delay = seq_in_time(in);
-    order->speed = seq_in_double_within(in, 0, DBL_MAX);
+    order->speed = seq_in_double_within(in, SEQ_OWN_PACE, DBL_MAX);
+    seq_in_require(in, order->speed >= 0 || order->speed == SEQ_OWN_PACE, "a speed is negative");
     order->rate = seq_in_double_within(in, 0, INFINITY);
-    order->from_parts = parts_read(m, in, order->property);
+    order->from_parts = seq_parts_read(m, in, order->property);
     if (order->from_parts)
         order->from = seq_in_goal(in, seq_column_blend(m, order->property, false));
     return seq_in_require(in, order->object && order->parts, "an order moves nothing") &&
@@ -123,17 +126,14 @@ static seq_blend finished_form(seq_blend blend)
     return blend == SEQ_BLEND_SPIN ? SEQ_BLEND_SLERP : blend;
 }
 
-static void layer_write(const actions_writer *w, const seq_layer *layer)
+void seq_finished_write(seq_out *out, const seq_layer *layer)
 {
-    const seq_motion *m = w->m;
-    if (!layer->action) {
-        seq_out_uint(w->out, ENTRY_FINISHED);
-        seq_out_uint(w->out, layer->parts);
-        seq_out_goal(w->out, finished_form(layer->blend), layer->goal);
-        return;
-    }
-    action_write(w, layer->parts ? ENTRY_RUNNING : ENTRY_SPENT, layer->action);
-    seq_out_uint(w->out, w->clock_numbers[layer->clock]);
+    seq_out_uint(out, layer->parts);
+    seq_out_goal(out, finished_form(layer->blend), layer->goal);
+}
+
+void seq_layer_course_write(const seq_motion *m, seq_out *out, const seq_layer *layer)
+{
     seq_order course;
     course.goal = layer->goal;
     course.duration = layer->duration;
@@ -141,7 +141,23 @@ static void layer_write(const actions_writer *w, const seq_layer *layer)
     course.blend = layer->blend;
     course.parts = layer->parts;
     course.yoyo = layer->yoyo;
-    course_write(m, w->out, &course);
+    course_write(m, out, &course);
+}
+
+static void layer_write(const actions_writer *w, const seq_layer *layer)
+{
+    const seq_motion *m = w->m;
+    /* A track's layer is saved with its recording. */
+    if (layer->track)
+        return;
+    if (!layer->action) {
+        seq_out_uint(w->out, ENTRY_FINISHED);
+        seq_finished_write(w->out, layer);
+        return;
+    }
+    action_write(w, layer->parts ? ENTRY_RUNNING : ENTRY_SPENT, layer->action);
+    seq_out_uint(w->out, w->clock_numbers[layer->clock]);
+    seq_layer_course_write(m, w->out, layer);
     seq_out_int(w->out, seq_layer_elapsed(m, layer));
     seq_out_uint(w->out, seq_layer_stacks(layer) && layer->began == m->instant);
     seq_out_uint(w->out, m->actions.at[layer->action].is_retimed);
@@ -213,6 +229,7 @@ static bool property_has_actions(const seq_motion *m, uint32_t object, uint32_t 
 void seq_actions_write(const seq_motion *m, seq_out *out, const uint32_t *clock_numbers)
 {
     actions_writer w = {m, out, clock_numbers};
+    seq_recordings_write(m, out);
     seq_out_rows(out, m->actions, seq_action);
     for (uint32_t object = 1, last = 0; object < m->object_count; object++) {
         for (uint32_t property = 0; property < m->columns.count; property++) {
@@ -275,14 +292,20 @@ static uint32_t layer_append(const actions_reader *r, const seq_layer *layer)
     return l;
 }
 
+bool seq_finished_read(const seq_motion *m, seq_in *in, uint32_t property, seq_layer *layer)
+{
+    *layer = (seq_layer){.blend = seq_column_blend(m, property, true),
+                         .is_progress = seq_column_is_progress(m, property)};
+    layer->parts = seq_parts_read(m, in, property);
+    layer->goal = seq_in_goal(in, finished_form(layer->blend));
+    return seq_in_require(in, layer->parts && seq_blend_is_relative(layer->blend),
+                          "a finished layer is no `by`");
+}
+
 static bool finished_read(const actions_reader *r)
 {
-    seq_layer layer = {.blend = seq_column_blend(r->m, r->property, true)};
-    layer.parts = parts_read(r->m, r->in, r->property);
-    layer.goal = seq_in_goal(r->in, finished_form(layer.blend));
-    return seq_in_require(r->in, layer.parts && seq_blend_is_relative(layer.blend),
-                          "a finished layer is no `by`") &&
-           layer_append(r, &layer);
+    seq_layer layer;
+    return seq_finished_read(r->m, r->in, r->property, &layer) && layer_append(r, &layer);
 }
 
 static bool layer_read(actions_reader *r, entry_kind kind)
@@ -291,7 +314,7 @@ static bool layer_read(actions_reader *r, entry_kind kind)
     seq_in *in = r->in;
     uint32_t action = action_read(r);
     seq_order order = {.object = r->object, .property = r->property, .clock = clock_read(r)};
-    course_read(m, in, &order);
+    seq_course_read(m, in, &order);
     seq_time reading = seq_reading(m, order.clock), elapsed = seq_in_int(in);
     bool began_now = seq_in_bool(in), is_retimed = seq_in_bool(in);
     if (!seq_in_require(in, elapsed > -SEQ_SECOND && elapsed <= reading,
@@ -365,7 +388,7 @@ static bool property_read(actions_reader *r)
 bool seq_actions_read(seq_motion *m, seq_in *in, const uint32_t *clocks, uint32_t clock_count)
 {
     actions_reader r = {.m = m, .in = in, .clocks = clocks, .clock_count = clock_count};
-    if (!seq_in_rows(in, &m->memory, m->actions, seq_action) ||
+    if (!seq_recordings_read(m, in) || !seq_in_rows(in, &m->memory, m->actions, seq_action) ||
         !seq_in_require(in, m->actions.count <= SEQ_MAX_INDEX + 1U, "there are too many actions"))
         return false;
     for (uint32_t step; (step = seq_in_below(in, m->object_count - r.object + UINT64_C(1)));) {
@@ -382,5 +405,6 @@ bool seq_actions_read(seq_motion *m, seq_in *in, const uint32_t *clocks, uint32_
     }
     m->epoch++;
     return seq_in_require(in, r.action_count == m->actions.live, "an action is missing") &&
+           seq_recordings_resume(m, in) &&
            seq_in_got_memory(in, seq_array_reserve(&m->memory, m->retimed, m->shapes.live));
 }

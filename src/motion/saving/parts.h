@@ -25,6 +25,24 @@ seq_time seq_in_duration(seq_in *in);
 float seq_in_float_within(seq_in *in, float least, float most);
 double seq_in_double_within(seq_in *in, double least, double most);
 
+/* ---- actions.c ---- */
+
+/* A set of parts that the property has. */
+uint8_t seq_parts_read(const seq_motion *m, seq_in *in, uint32_t property);
+void seq_layer_course_write(const seq_motion *m, seq_out *out, const seq_layer *layer);
+/* The order has its object and property. */
+void seq_course_read(const seq_motion *m, seq_in *in, seq_order *order);
+/* The parts and the amount of a layer that has finished. */
+void seq_finished_write(seq_out *out, const seq_layer *layer);
+bool seq_finished_read(const seq_motion *m, seq_in *in, uint32_t property, seq_layer *layer);
+
+/* ---- recordings.c ---- */
+
+void seq_recordings_write(const seq_motion *m, seq_out *out);
+/* They are read before the actions, and those that play are resumed after them. */
+bool seq_recordings_read(seq_motion *m, seq_in *in);
+bool seq_recordings_resume(seq_motion *m, seq_in *in);
+
 /* ---- shapes.c ---- */
 
 /* A shape that `has_begun` has more to say. */

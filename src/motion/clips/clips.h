@@ -1,0 +1,72 @@
+/* Clips: recording what a block of actions does, and showing any moment of that.
+ *
+ * A progress is a precise column that stays within 0 and 1. The user records a clip before it first
+ * changes a progress, and has the recording take over after each assignment to the progress and
+ * each beginning of an action on it. All else follows by itself. */
+#ifndef SEQ_MOTION_CLIPS_CLIPS_H
+#define SEQ_MOTION_CLIPS_CLIPS_H
+
+#include "motion/motion.h"
+
+/* As the speed of an order on a progress: it takes the clip's length times the distance. */
+#define SEQ_OWN_PACE (-1.0)
+
+/* For a new precise column. */
+SEQ_INLINE void seq_column_make_progress(seq_motion *m, uint32_t property)
+{
+    m->columns.at[property].is_progress = true;
+}
+
+SEQ_INLINE bool seq_column_is_progress(const seq_motion *m, uint32_t property)
+{
+    return m->columns.at[property].is_progress;
+}
+
+/* ---- studio.c: recording ----
+ *
+ * While the studio is open, the user plays the clip with ordinary actions on a clock of their own,
+ * and borrows each property before anything reads or changes it. */
+
+bool seq_studio_open(seq_motion *m);
+/* Until the studio closes, the property has its value without wobbles, and nothing is moving it. */
+bool seq_studio_borrow(seq_motion *m, uint32_t object, uint32_t property);
+/* Borrows all that a recording changes, with the values that it set out from. */
+bool seq_studio_rewind(seq_motion *m, uint32_t recording);
+/* Notes that a borrowed property changes in this instant. `parts` are those that an assignment
+ * gives a value; there are none for an action. */
+void seq_studio_note(seq_motion *m, uint32_t object, uint32_t property, uint32_t parts);
+/* Ends the instant at that time of the clip. It gives SEQ_ERR_LIMIT past SEQ_MAX_RECORDED. */
+seq_status seq_studio_end_instant(seq_motion *m, seq_time time);
+/* Gives back all that was borrowed, once the user has ended its actions. With a progress, whose
+ * object is not 0, it keeps the recording in place of any older one, and gives it or 0. */
+uint32_t seq_studio_close(seq_motion *m, uint32_t object, uint32_t property, uint64_t version);
+
+/* ---- recordings.c ---- */
+
+/* The recording of a progress, or 0. */
+SEQ_INLINE uint32_t seq_recording_find(const seq_motion *m, uint32_t object, uint32_t property)
+{
+    return seq_map_get(&m->recording_index, (seq_key){object, property});
+}
+
+SEQ_INLINE seq_track *seq_recording_tracks(const seq_motion *m, const seq_recording *recording)
+{
+    return seq_store_at(m->store, seq_track, recording->tracks);
+}
+
+/* Whether the track's object and property are still there. */
+SEQ_INLINE bool seq_track_is_live(const seq_motion *m, const seq_track *track)
+{
+    return track->parts && seq_object_generation(m, track->object) == track->generation;
+}
+
+/* ---- playing.c ---- */
+
+/* Sets aside the memory for one change to the progress, and for the takeover that follows it. */
+bool seq_recording_reserve(seq_motion *m, uint32_t recording);
+/* Takes over the parts that the clip changes, for a statement that was reached in that instant. */
+void seq_recording_take_over(seq_motion *m, uint32_t recording, uint64_t reached);
+/* Assigns a progress, or adds to it, and takes over. Its memory is reserved; `number` is finite. */
+void seq_recording_seek(seq_motion *m, uint32_t recording, double number, bool adds);
+
+#endif
