@@ -24,6 +24,7 @@ static const char help[] =
     "  disasm FILE               list the bytecode\n"
     "  graph FILE                print the action graph for Graphviz's dot\n"
     "  easings [CURVE...]        plot the built-in easings, or the curves given\n"
+    "  lsp                       be an editor's language server\n"
     "\n"
     "how the script runs:\n"
     "  --entry 'hop(hero, 2)'    what to start; default main\n"
@@ -129,6 +130,8 @@ static exit_status dispatch(const cli_options *options)
         return test_files(options);
     case COMMAND_FMT:
         return format_files(options);
+    case COMMAND_LSP:
+        return serve_editor();
     case COMMAND_HELP:
         return print(help);
     case COMMAND_VERSION:

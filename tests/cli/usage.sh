@@ -4,9 +4,9 @@ test_help_and_manual_cover_every_command_and_option() {
     ok --help
     local word
     for word in timeline sample inspect check test compile disasm graph preview export easings \
-        fmt; do
+        fmt lsp; do
         matches out "^  $word "
-        has "$top/man/seqrun.1" ".It Cm $word "
+        has "$top/man/seqrun.1" ".It Cm $word"
     done
     for word in entry until seed fps emit set format at watch only all width output version; do
         has out "--$word"

@@ -4,11 +4,11 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 10000
-FUZZERS := compile load api
+FUZZERS := compile load api lsp
 FUZZ := $(BUILD)/fuzz
 FUZZ_SCRIPTS = $(call find,scripts tests docs,*.seq)
 FUZZ_OPTIONS = -max_len=$(if $(filter api,$*),600,16384) -len_control=0 -entropic=0 -timeout=20 \
-    -artifact_prefix=$(FUZZ)/$*- $(if $(filter compile,$*),-dict=tests/fuzz/words.dict)
+    -artifact_prefix=$(FUZZ)/$*- $(if $(filter compile lsp,$*),-dict=tests/fuzz/words.dict)
 
 .PHONY: fuzz fuzzers fuzz-seeded $(FUZZERS:%=fuzz-%) $(FUZZERS:%=fuzz-seeded-%)
 fuzz: $(FUZZERS:%=fuzz-%)
@@ -22,7 +22,10 @@ fuzzers:
 
 $(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o \
     $(BUILD)/obj/tests/fuzz/harness.o $(LIB)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ -lm
+	$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(LIB) $(FUZZ_LIBS) -lm
+
+$(BUILD)/fuzz_lsp: $(SESSION_OBJECTS)
+$(BUILD)/fuzz_lsp: FUZZ_LIBS = $(CLI_LIBS)
 
 # Coverage of the harness's own hashing would only slow the search.
 $(BUILD)/obj/tests/fuzz/harness.o: INCLUDES += -fno-sanitize=fuzzer-no-link
@@ -33,8 +36,13 @@ $(FUZZ)/seeds: $(SEQRUN) $(FUZZ_SCRIPTS)
 	@for script in $(FUZZ_SCRIPTS); do \
 	    name=$$(echo $$script | tr / -); \
 	    cp $$script $@/compile/$$name; \
+	    cp $$script $@/lsp/$$name; \
 	    $(SEQRUN) compile $$script -o $@/load/$${name}c 2> /dev/null || true; \
 	done
+	@cp tests/editor/messages.jsonl $@/lsp
+	@LC_ALL=C awk '{ printf "Content-Length: %d\r\n\r\n%s", length, $$0 }' \
+	    tests/editor/messages.jsonl > $@/lsp/stream
+	@{ cat scripts/mascot.seq; printf '\f'; cat scripts/tasks.seq; } > $@/lsp/pair
 
 $(FUZZERS:%=fuzz-%): fuzz-%: fuzzers $(FUZZ)/seeds
 	$(FUZZ)/fuzz_$* $(FUZZ_OPTIONS) -max_total_time=$(FUZZ_SECONDS) $(FUZZ)/corpus/$* $(FUZZ)/seeds/$*

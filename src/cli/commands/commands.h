@@ -19,5 +19,6 @@ exit_status test_files(const cli_options *options);
 exit_status format_files(const cli_options *options);
 exit_status watch_file(const cli_options *options);
 exit_status plot_easings(const cli_options *options);
+exit_status serve_editor(void);
 
 #endif

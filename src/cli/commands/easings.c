@@ -1,57 +1,22 @@
-/* seqrun easings: plots of easing curves, drawn with the 2 by 4 dots of braille characters. */
+/* seqrun easings: plots of easing curves. */
 #include "cli/base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/run/expression.h"
 #include "cli/run/output.h"
+#include "cli/timeline/plot.h"
 #include "cli/timeline/screen.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
-enum { DOTS_ACROSS = 2, DOTS_DOWN = 4, SAMPLES_A_DOT = 16, BRAILLE_BLANK = 0x2800 };
 enum { SMALL_WIDTH = 10, SMALL_HEIGHT = 4, SMALL_PITCH = 15, FAMILY_SIZE = 3 };
-enum { LARGE_WIDTH = 61, LARGE_HEIGHT = 13, SCALE_WIDTH = 7, TABLE_STEPS = 10 };
-
-typedef struct dot_plot {
-    size_t width, height; /* in characters */
-    float least, most;    /* the values at the bottom and the top */
-    uint8_t dots[LARGE_HEIGHT][LARGE_WIDTH];
-} dot_plot;
-
-/* Counted from the top. */
-static size_t dot_row(const dot_plot *plot, float value)
-{
-    float share = (plot->most - value) / (plot->most - plot->least);
-    return (size_t)lroundf(fmaxf(0, fminf(share, 1)) * (float)(plot->height * DOTS_DOWN - 1));
-}
-
-static dot_plot plot_curve(const seq_vm *vm, seq_ease ease, size_t width, size_t height)
-{
-    static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
-    dot_plot plot = {.width = width, .height = height, .least = 0, .most = 1};
-    size_t last = (width * DOTS_ACROSS - 1) * SAMPLES_A_DOT;
-    for (size_t i = 0; i <= last; i++) {
-        float value = seq_ease_value(vm, ease, (float)i / (float)last);
-        plot.least = fminf(plot.least, value);
-        plot.most = fmaxf(plot.most, value);
-    }
-    for (size_t i = 0; i <= last; i++) {
-        size_t x = (i + SAMPLES_A_DOT / 2) / SAMPLES_A_DOT;
-        size_t y = dot_row(&plot, seq_ease_value(vm, ease, (float)i / (float)last));
-        plot.dots[y / DOTS_DOWN][x / DOTS_ACROSS] |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
-    }
-    return plot;
-}
+enum { SCALE_WIDTH = 7, TABLE_STEPS = 10 };
 
 static void write_dots(cli_screen *screen, const dot_plot *plot, size_t line)
 {
-    for (size_t x = 0; x < plot->width; x++) {
-        utf8proc_uint8_t glyph[sizeof "⣿"] = {0};
-        utf8proc_encode_char(BRAILLE_BLANK + plot->dots[line][x], glyph);
-        screen_left(screen, INK_BLUE, plot->dots[line][x] ? (const char *)glyph : "", 1);
-    }
+    for (size_t x = 0; x < plot->width; x++)
+        screen_left(screen, INK_BLUE, plot->dots[line][x] ? plot_glyph(plot, line, x).text : "", 1);
 }
 
 /* ---- The built-in curves ------------------------------------------------------------------ */
@@ -103,13 +68,13 @@ static numeral value_label(float value)
 
 static void write_plot(cli_screen *screen, const seq_vm *vm, seq_ease ease)
 {
-    size_t step = (smaller(screen->width - SCALE_WIDTH - 4, LARGE_WIDTH) - 1) / TABLE_STEPS;
-    dot_plot plot = plot_curve(vm, ease, step * TABLE_STEPS + 1, LARGE_HEIGHT);
+    size_t step = (smaller(screen->width - SCALE_WIDTH - 4, PLOT_MOST_WIDTH) - 1) / TABLE_STEPS;
+    dot_plot plot = plot_curve(vm, ease, step * TABLE_STEPS + 1, PLOT_MOST_HEIGHT);
     const float marks[] = {plot.least, plot.most, 0, 1};
     for (size_t line = 0; line < plot.height; line++) {
         numeral label = {""};
         for (size_t i = 0; i < COUNT_OF(marks); i++)
-            if (dot_row(&plot, marks[i]) / DOTS_DOWN == line)
+            if (plot_line(&plot, marks[i]) == line)
                 label = value_label(marks[i]);
         screen_right(screen, INK_PLAIN, label.text, SCALE_WIDTH);
         screen_put(screen, INK_FAINT, *label.text ? " ┤" : " │");

@@ -73,6 +73,7 @@ static const command_form forms[] = {
                        1, 1},
     [COMMAND_EASINGS] = {"easings", WITH(WIDTH), 0, 0, SIZE_MAX},
     [COMMAND_FMT] = {"fmt", WITH(CHECK), 0, 1, SIZE_MAX},
+    [COMMAND_LSP] = {"lsp", 0, 0, 0, 0},
 };
 
 static const char *option_name(option_id id)
@@ -323,6 +324,8 @@ static exit_status check_form(const cli_options *options, unsigned given)
     const command_form *form = &forms[options->command];
     if (options->files.count < form->least_files)
         return fail(STATUS_USAGE, "no script was named; see seqrun --help");
+    if (options->files.count > 0 && form->most_files == 0)
+        return fail(STATUS_USAGE, "%s takes no file", form->name);
     if (options->files.count > form->most_files)
         return fail(STATUS_USAGE, "%s takes one file, and '%s' is a second", form->name,
                     options->files.at[1]);

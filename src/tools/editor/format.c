@@ -86,7 +86,8 @@ static bool lay_out(seq_text *text, seq_unit *unit)
 static seq_status compare_meanings(const seq_unit *before, const seq_source *after)
 {
     seq_compile_options silent = {.allocator = before->options->allocator,
-                                  .max_source_bytes = SIZE_MAX};
+                                  .max_source_bytes = SIZE_MAX,
+                                  .on_message = seq_drop_message};
     seq_analysis again;
     bool is_alike = seq_analyse_syntax(&again, after, &silent) && !again.unit.errors &&
                     seq_trees_are_alike(before, &again.unit);

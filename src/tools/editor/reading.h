@@ -24,6 +24,18 @@ static inline bool seq_sign_in(char sign, const char *signs)
     return sign && strchr(signs, sign);
 }
 
+/* The innermost bracket that is still open before `token`, looking no further back than `first`, a
+ * brace or a `;`; or SEQ_NO_INDEX. `*commas` counts the commas that stand directly in it so far. */
+seq_token_id seq_open_bracket_before(const seq_unit *unit, seq_token_id token, seq_token_id first,
+                                     uint32_t *commas);
+
+/* Whether a name is written at seq_word_extent of the node. */
+bool seq_node_has_word(const seq_node *node);
+/* The node that this one is a part of, or 0. It looks at every node between the two. */
+seq_node_id seq_parent_of(const seq_unit *unit, seq_node_id child);
+/* The first node of the parent's chain that holds the child, or 0. */
+seq_node_id seq_chain_holding(const seq_unit *unit, seq_node_id parent, seq_node_id child);
+
 /* Whether the two trees have the same nodes in the same order, whatever their words and places. */
 bool seq_trees_are_alike(const seq_unit *first, const seq_unit *second);
 

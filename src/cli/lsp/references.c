@@ -1,0 +1,184 @@
+/* Definitions, references and renaming, across all the scripts of the workspace. */
+#include "cli/lsp/requests.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+json_t *answer_definition(document_request *request)
+{
+    const script_file *file = request->file;
+    uint32_t offset = request->cursor.offset;
+    json_t *places = allocated(json_array());
+    for (const script_import *each = file->imports.at;
+         each < file->imports.at + file->imports.count; each++)
+        if (each->file && each->at.start <= offset && offset <= each->at.end)
+            json_push(places, file_location(each->file, (seq_span){0}));
+    for (size_t i = 0; i < request->uses.count; i++) {
+        file_use use = request->uses.at[i];
+        seq_span at;
+        if (seq_project_definition(use.root->project, (seq_cursor){use.number, offset}, &at))
+            json_push_once(places, file_location(use.root->members.at[at.file], at));
+    }
+    return places;
+}
+
+/* ---- The search ---- */
+
+typedef struct found_name {
+    script_file *file;
+    seq_span at;
+    bool is_declaration;
+} found_name;
+
+/* A project in which the name was found, and one place that has it there. */
+typedef struct searched_project {
+    script_file *root;
+    seq_cursor cursor;
+} searched_project;
+
+typedef struct name_search {
+    ARRAY(found_name) found;
+    ARRAY(searched_project) projects;
+    name_table files, roots; /* the URIs of those that have been followed up */
+    const script_file *root; /* that is being searched */
+} name_search;
+
+static void add_found(void *user, seq_span at, bool is_declaration)
+{
+    name_search *search = user;
+    array_push(search->found, (found_name){search->root->members.at[at.file], at, is_declaration});
+}
+
+static bool has_name(const name_table *names, const char *name)
+{
+    return names_find_key(names, name, strlen(name)) != NO_NAME;
+}
+
+static void search_projects_of(script_workspace *workspace, name_search *search, script_file *file,
+                               uint32_t offset)
+{
+    use_array uses = workspace_uses(workspace, file);
+    names_add(&search->files, file->uri);
+    for (const file_use *use = uses.at; use < uses.at + uses.count; use++) {
+        searched_project project = {use->root, {use->number, offset}};
+        size_t count = search->found.count;
+        search->root = use->root;
+        if (!has_name(&search->roots, use->root->uri))
+            seq_project_references(use->root->project, project.cursor, add_found, search);
+        if (search->found.count > count) {
+            names_add(&search->roots, use->root->uri);
+            array_push(search->projects, project);
+        }
+    }
+    free(uses.at);
+}
+
+static int compare_found(const void *a, const void *b)
+{
+    const found_name *first = a, *second = b;
+    if (first->file != second->file)
+        return strcmp(first->file->uri, second->file->uri);
+    return (first->at.start > second->at.start) - (first->at.start < second->at.start);
+}
+
+/* Each file in which the name is found leads on to the other projects that it is part of. Gives
+ * each place once, in order. */
+static name_search search_name(const document_request *request)
+{
+    name_search search = {0};
+    search_projects_of(request->workspace, &search, request->file, request->cursor.offset);
+    for (size_t i = 0; i < search.found.count; i++) {
+        found_name each = search.found.at[i];
+        /* A search cannot start from a state that is named by a string. */
+        bool is_quoted = each.at.start > 0 && each.file->text.bytes.at[each.at.start - 1] == '"';
+        if (!is_quoted && !has_name(&search.files, each.file->uri))
+            search_projects_of(request->workspace, &search, each.file, each.at.start);
+    }
+    if (search.found.count > 0)
+        qsort(search.found.at, search.found.count, sizeof *search.found.at, compare_found);
+    size_t kept = 0;
+    for (size_t i = 0; i < search.found.count; i++)
+        if (kept == 0 || compare_found(&search.found.at[kept - 1], &search.found.at[i]) != 0)
+            search.found.at[kept++] = search.found.at[i];
+    search.found.count = kept;
+    return search;
+}
+
+static void search_free(name_search *search)
+{
+    free(search->found.at);
+    free(search->projects.at);
+    names_free(&search->files);
+    names_free(&search->roots);
+}
+
+/* ---- Its uses ---- */
+
+json_t *answer_references(document_request *request)
+{
+    const json_t *context = json_object_get(request->params, "context");
+    bool wants_declaration = json_is_true(json_object_get(context, "includeDeclaration"));
+    name_search search = search_name(request);
+    json_t *places = allocated(json_array());
+    for (size_t i = 0; i < search.found.count; i++)
+        if (wants_declaration || !search.found.at[i].is_declaration)
+            json_push(places, file_location(search.found.at[i].file, search.found.at[i].at));
+    search_free(&search);
+    return places;
+}
+
+static void keep_span(void *user, const seq_description *description)
+{
+    *(seq_span *)user = description->at;
+}
+
+json_t *answer_prepare_rename(document_request *request)
+{
+    seq_span at;
+    if (!seq_project_definition(request->project, request->cursor, &at))
+        return request_fail(request, RPC_FAILED,
+                            "only a name that a script declares can be renamed");
+    seq_project_hover(request->project, request->cursor, keep_span, &at);
+    return buffer_range(&request->file->text, at.start, at.end);
+}
+
+static bool may_rename(document_request *request, name_search *search, const char *name)
+{
+    if (search->projects.count == 0)
+        array_push(search->projects, (searched_project){request->uses.at[0].root, request->cursor});
+    for (size_t i = 0; i < search->projects.count; i++) {
+        const script_file *root = search->projects.at[i].root;
+        const char *fault =
+            seq_project_rename_fault(root->project, search->projects.at[i].cursor, name);
+        if (fault) {
+            const char *slash = strrchr(root->path, '/');
+            char *cause = formatted("cannot rename to '%s' in %s: %s", name,
+                                    slash ? slash + 1 : root->path, fault);
+            request_fail(request, RPC_FAILED, cause);
+            free(cause);
+            return false;
+        }
+        for (size_t k = 0; k < root->members.count; k++)
+            if (!request_may_edit(request, root->members.at[k]))
+                return false;
+    }
+    return true;
+}
+
+json_t *answer_rename(document_request *request)
+{
+    const char *name = json_string_value(json_object_get(request->params, "newName"));
+    if (!name)
+        return request_fail(request, RPC_INVALID_PARAMS, "the request has no newName");
+    name_search search = search_name(request);
+    json_t *changes = may_rename(request, &search, name) ? allocated(json_object()) : NULL;
+    for (size_t i = 0; changes && i < search.found.count; i++) {
+        script_file *file = search.found.at[i].file;
+        if (!json_object_get(changes, file->uri))
+            json_put(changes, file->uri, json_array());
+        json_push(json_object_get(changes, file->uri),
+                  text_edit(file, search.found.at[i].at, name));
+    }
+    search_free(&search);
+    return changes ? json_made("{so}", "changes", changes) : NULL;
+}
