@@ -1,8 +1,8 @@
 # `make lint-c` holds each C file to clang-format, gcc, clang and clang-tidy, and remembers those
 # that passed. ONLY narrows it to the paths that start so: make -k lint-c ONLY='src/vm tests/unit'
 
-LINT_TARGETS += lint-c lint-header lint-includes lint-manuals
-.PHONY: lint-c lint-header lint-includes lint-manuals
+LINT_TARGETS += lint-c lint-header lint-includes lint-symbols lint-manuals
+.PHONY: lint-c lint-header lint-includes lint-symbols lint-manuals
 
 lint_files = $(filter $(addsuffix %,$(or $(ONLY),$1)),$(call find,$1,$2))
 LINT_FOLDERS := include src tests docs
@@ -45,7 +45,12 @@ lint-header:
 	    -fno-caret-diagnostics
 
 lint-includes:
-	awk -f tests/lint/includes.awk $(call find,src,*.[ch]) $(wildcard grammar/seq.[ly])
+	awk -f tests/lint/floors.awk -f tests/lint/includes.awk \
+	    $(call find,src,*.[ch]) $(wildcard grammar/seq.[ly])
+
+lint-symbols: $(LIB)
+	@nm -A -P -g $(filter $(BUILD)/obj/src/%,$(LIB_OBJECTS)) \
+	    | awk -f tests/lint/floors.awk -f tests/lint/symbols.awk
 
 lint-manuals:
 	mandoc -T lint -W warning $(wildcard man/*.[1-9]) < /dev/null
