@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/run/only.h"
 #include "cli/timeline/recording.h"
+#include "cli/timeline/routines.h"
 #include "cli/timeline/snapshot.h"
 
 #include <stdlib.h>
@@ -78,9 +79,20 @@ static char *weight_remark(const snapshot_row *row)
     return remark;
 }
 
-static char *remark_of(const snapshot_row *row)
+static char *hold_remark(const routine_array *routines, const snapshot_row *row)
+{
+    char *scale = numbers_text(row);
+    char *remark =
+        formatted("by %s, timescale %s", routine_around(routines, row->first->place), scale);
+    free(scale);
+    return made_safe(remark);
+}
+
+static char *remark_of(const routine_array *routines, const snapshot_row *row)
 {
     switch (row->first->what) {
+    case SEQ_WHAT_HOLD:
+        return hold_remark(routines, row);
     case SEQ_WHAT_REQUEST:
         return request_remark(row);
     case SEQ_WHAT_WEIGHT:
@@ -105,13 +117,22 @@ static char *what_text(const cli_run *run, const snapshot_row *row)
                                tally_text(row->count).text));
 }
 
-static table_row describe_row(const cli_run *run, const snapshot_row *row)
+static char *subject_text(const cli_run *run, const snapshot_row *row)
+{
+    if (row->first->what != SEQ_WHAT_HOLD || !row->first->awaited.id)
+        return copied(row->subject);
+    return row->texts_differ ? copied("channels")
+                             : made_safe(channel_text(run->vm, row->first->awaited));
+}
+
+static table_row describe_row(const cli_run *run, const routine_array *routines,
+                              const snapshot_row *row)
 {
     const time_range none = {SEQ_NEVER, SEQ_NEVER};
     const seq_activity *activity = row->first;
     return (table_row){
         .cells = {[COLUMN_WHAT] = what_text(run, row),
-                  [COLUMN_OBJECT] = copied(row->subject),
+                  [COLUMN_OBJECT] = subject_text(run, row),
                   [COLUMN_ELAPSED] =
                       times_text(row->duration.least == SEQ_NEVER ? none : row->elapsed),
                   [COLUMN_DURATION] = times_text(row->duration),
@@ -121,7 +142,7 @@ static table_row describe_row(const cli_run *run, const snapshot_row *row)
                                                                             : "no"),
                   [COLUMN_LINE] =
                       line_text(run->script, activity->place.file, activity->place.line)},
-        .remark = remark_of(row),
+        .remark = remark_of(routines, row),
     };
 }
 
@@ -210,8 +231,10 @@ static void write_table(cli_screen *screen, const cli_run *run, const cli_snapsh
 {
     size_t count = snapshot->rows.count;
     table_row *rows = allocate(count, sizeof *rows);
+    routine_array routines = routines_of(run->script->program);
     for (size_t i = 0; i < count; i++)
-        rows[i] = describe_row(run, &snapshot->rows.at[i]);
+        rows[i] = describe_row(run, &routines, &snapshot->rows.at[i]);
+    free(routines.at);
     text_table table = {.screen = screen, .gap = GAP};
     measure(&table, rows, count);
     write_cells(&table, headings, NULL, INK_FAINT);

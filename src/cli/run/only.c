@@ -52,11 +52,16 @@ exit_status only_check(const cli_run *run)
 bool only_keeps(const cli_run *run, const seq_activity *activity, const char *channel)
 {
     const word_array *only = &run->script->options->only;
+    char held[128] = "";
+    if (only->count > 0 && activity->what == SEQ_WHAT_HOLD && activity->awaited.id)
+        seq_value_text(run->vm,
+                       (seq_value){.type = SEQ_TYPE_CHANNEL, .as.channel = activity->awaited}, held,
+                       sizeof held);
     for (size_t i = 0; i < only->count; i++) {
         const char *wanted = only->at[i];
         const char *object = run_object_name(run, run_object_number(run, activity->object));
         if (is_or_holds(wanted, object) || is_or_holds(wanted, channel) ||
-            strcmp(wanted, activity->name) == 0 ||
+            (*held && is_or_holds(wanted, held)) || strcmp(wanted, activity->name) == 0 ||
             is_state(wanted, activity->name, activity->state))
             return true;
     }

@@ -12,8 +12,8 @@ enum { LEAST_TICK_WIDTH = 6, FEWEST_TICKS = 3, HEIGHTS = 8 };
 typedef enum bar_symbol {
     SYMBOL_NONE,
     /* Fills, of which a cell shows the commonest; the later one wins a tie. */
-    SYMBOL_WAITING, SYMBOL_CALL, SYMBOL_STATE, SYMBOL_CUT_SHORT, SYMBOL_REPLACED, SYMBOL_MOVING,
-    FILL_COUNT,
+    SYMBOL_WAITING, SYMBOL_CALL, SYMBOL_STATE, SYMBOL_HOLD, SYMBOL_CUT_SHORT, SYMBOL_REPLACED,
+    SYMBOL_MOVING, FILL_COUNT,
     /* Points, which lie over fills; the later one wins. */
     SYMBOL_INSTANT = FILL_COUNT, SYMBOL_RUNNING, SYMBOL_DROPPED, SYMBOL_CANCELLED, SYMBOL_MARK,
     SYMBOL_EVENT, SYMBOL_ERROR,
@@ -29,6 +29,7 @@ static const struct symbol_look {
     [SYMBOL_WAITING] = {"·", "waiting", INK_PLAIN},
     [SYMBOL_CALL] = {"─", NULL, INK_PLAIN},
     [SYMBOL_STATE] = {"━", NULL, INK_CYAN},
+    [SYMBOL_HOLD] = {"═", "held", INK_MAGENTA},
     [SYMBOL_CUT_SHORT] = {"░", "cut short", INK_RED},
     [SYMBOL_REPLACED] = {"▒", "replaced", INK_YELLOW},
     [SYMBOL_MOVING] = {"█", NULL, INK_PLAIN},
@@ -114,6 +115,8 @@ static void paint_symbol(cli_painter *painter, bar_symbol symbol)
 
 static bar_symbol fill_of(seq_what what, seq_outcome outcome)
 {
+    if (what == SEQ_WHAT_HOLD)
+        return SYMBOL_HOLD;
     if (!is_action(what))
         return what == SEQ_WHAT_CALL    ? SYMBOL_CALL
                : what == SEQ_WHAT_STATE ? SYMBOL_STATE

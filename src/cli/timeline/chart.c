@@ -222,7 +222,7 @@ static char *span_label(const cli_recording *recording, const chart_row *row)
         return copied(recording_text(recording, row->origin->name));
     if (row->in_lane)
         return copied(recording_text(recording, row->origin->state));
-    if (row->origin->what != SEQ_WHAT_CALL)
+    if (row->origin->what != SEQ_WHAT_CALL && row->origin->what != SEQ_WHAT_HOLD)
         return origin_title(recording, row->origin);
     const cli_span *first = &recording->spans.at[row->items[0]];
     for (size_t i = 1; i < row->count; i++)

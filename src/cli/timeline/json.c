@@ -42,7 +42,7 @@ static const char *quoted_object(json_timeline *json, uint32_t object)
 static const char *quoted_title(json_timeline *json, const cli_span *span)
 {
     const cli_origin *origin = &json->recording->origins.at[span->origin];
-    if (is_action(origin->what) && span->object != NO_OBJECT)
+    if ((is_action(origin->what) || origin->what == SEQ_WHAT_HOLD) && span->object != NO_OBJECT)
         return quoted_object(json, span->object);
     if (origin->what != SEQ_WHAT_STATE)
         return quoted_name(json, origin->what == SEQ_WHAT_BLOCK ? 0 : origin->name);
@@ -76,6 +76,8 @@ static void put_span(json_timeline *json, size_t index)
     put(json, ", \"end\": ", seconds_text(span->end).text);
     put(json, ", \"status\": \"", outcome_word(span->outcome));
     put(json, "\"", "");
+    if (origin->what == SEQ_WHAT_HOLD)
+        put(json, ", \"timescale\": ", recording_text(json->recording, span->text));
     put_ending(json, origin, is_action(origin->what) ? NO_OBJECT : span->object);
 }
 

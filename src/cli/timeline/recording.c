@@ -46,6 +46,8 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
         .line = activity->place.line,
         .column = activity->place.column,
     };
+    if (activity->what == SEQ_WHAT_HOLD && activity->awaited.id)
+        key.name = channel_name(recording, activity->awaited);
     if (is_action(activity->what) || activity->what == SEQ_WHAT_ASSIGN)
         key.property = add_name(recording, run_changed_name(&recording->run, activity));
     if (is_action(activity->what)) {
@@ -126,7 +128,9 @@ static void begin_span(cli_recording *recording, const seq_activity *activity, s
         .origin = origin_number(recording, activity),
         .object = run_object_number(&recording->run, activity->object),
         .channel = channel_name(recording, activity->channel),
-        .text = add_name(recording, activity->text),
+        .text =
+            add_name(recording, activity->what == SEQ_WHAT_HOLD ? double_text(activity->number).text
+                                                                : activity->text),
         .outcome = SEQ_RUNNING,
         .is_charted = is_charted,
     };
@@ -287,6 +291,9 @@ char *span_title(const cli_recording *recording, const cli_span *span)
 {
     const cli_origin *origin = &recording->origins.at[span->origin];
     const char *text = recording_text(recording, span->text);
+    if (origin->what == SEQ_WHAT_HOLD && strcmp(text, "0") != 0)
+        return formatted("hold %s%stimescale %s", recording_text(recording, origin->name),
+                         origin->name ? " " : "", text);
     bool has_arguments =
         origin->what == SEQ_WHAT_CALL && strchr(text, '(') && strcmp(strchr(text, '('), "()") != 0;
     return has_arguments ? formatted("call %s", text) : origin_title(recording, origin);
@@ -295,29 +302,18 @@ char *span_title(const cli_recording *recording, const cli_span *span)
 const char *what_word(seq_what what)
 {
     static const char *const words[] = {
-        [SEQ_WHAT_TRANSLATE] = "translate",
-        [SEQ_WHAT_ROTATE] = "rotate",
-        [SEQ_WHAT_SCALE] = "scale",
-        [SEQ_WHAT_TINT] = "tint",
-        [SEQ_WHAT_FADE] = "fade",
-        [SEQ_WHAT_TWEEN] = "tween",
-        [SEQ_WHAT_DELAY] = "delay",
-        [SEQ_WHAT_BLOCK] = "block",
-        [SEQ_WHAT_WAIT] = "wait",
-        [SEQ_WHAT_CALL] = "call",
-        [SEQ_WHAT_STATE] = "state",
-        [SEQ_WHAT_FUNCTION] = "call",
-        [SEQ_WHAT_PRINT] = "print",
-        [SEQ_WHAT_EMIT] = "emit",
-        [SEQ_WHAT_DESTROY] = "destroy",
-        [SEQ_WHAT_EXPECT] = "expect",
-        [SEQ_WHAT_ERROR] = "error",
-        [SEQ_WHAT_ASSIGN] = "assign",
-        [SEQ_WHAT_RELEASE] = "release",
-        [SEQ_WHAT_EXPIRY] = "expire",
-        [SEQ_WHAT_JOB] = "job",
-        [SEQ_WHAT_HANDLER] = "on",
-        [SEQ_WHAT_REQUEST] = "request",
+        [SEQ_WHAT_TRANSLATE] = "translate", [SEQ_WHAT_ROTATE] = "rotate",
+        [SEQ_WHAT_SCALE] = "scale",         [SEQ_WHAT_TINT] = "tint",
+        [SEQ_WHAT_FADE] = "fade",           [SEQ_WHAT_TWEEN] = "tween",
+        [SEQ_WHAT_DELAY] = "delay",         [SEQ_WHAT_BLOCK] = "block",
+        [SEQ_WHAT_WAIT] = "wait",           [SEQ_WHAT_CALL] = "call",
+        [SEQ_WHAT_STATE] = "state",         [SEQ_WHAT_HOLD] = "hold",
+        [SEQ_WHAT_FUNCTION] = "call",       [SEQ_WHAT_PRINT] = "print",
+        [SEQ_WHAT_EMIT] = "emit",           [SEQ_WHAT_DESTROY] = "destroy",
+        [SEQ_WHAT_EXPECT] = "expect",       [SEQ_WHAT_ERROR] = "error",
+        [SEQ_WHAT_ASSIGN] = "assign",       [SEQ_WHAT_RELEASE] = "release",
+        [SEQ_WHAT_EXPIRY] = "expire",       [SEQ_WHAT_JOB] = "job",
+        [SEQ_WHAT_HANDLER] = "on",          [SEQ_WHAT_REQUEST] = "request",
         [SEQ_WHAT_WEIGHT] = "weight",
     };
     return words[what];

@@ -7,7 +7,8 @@
 /* What the spans or marks of one statement have in common. Names that do not apply are 0, "". */
 typedef struct cli_origin {
     seq_what what;
-    name_id name;     /* the callee, event or extern; a state's brain or pool; a block's channel */
+    name_id name; /* the callee, event or extern; a state's brain or pool; the channel of a block or
+                     hold */
     name_id state;    /* patrol */
     name_id property; /* of an action, like the next three */
     seq_ease ease;
@@ -23,7 +24,7 @@ typedef struct cli_span {
     uint32_t origin;
     uint32_t object; /* its number in the run, or NO_OBJECT */
     name_id channel;
-    name_id text;        /* a call with its arguments */
+    name_id text;        /* a call with its arguments, or the time scale of a hold */
     seq_outcome outcome; /* running, done, replaced, cancelled or dropped */
     bool is_charted;
     bool never_began; /* it ended in its delay, so `start` is its end */
@@ -83,7 +84,7 @@ static inline const char *recording_text(const cli_recording *recording, name_id
 
 /* translate, tween glow, call hop, guard.patrol. The caller frees it. */
 char *origin_title(const cli_recording *recording, const cli_origin *origin);
-/* Likewise, but a call has its arguments. */
+/* Likewise, but a call has its arguments, and a hold its time scale. */
 char *span_title(const cli_recording *recording, const cli_span *span);
 
 /* The words of the JSON timeline: "translate", "call"; "done", "replaced"; "finished". */

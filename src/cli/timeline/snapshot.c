@@ -104,7 +104,8 @@ static void add_to_row(snapshot_row *row, const seq_activity *activity)
     widen(&row->time_left, ends ? activity->duration - activity->elapsed : SEQ_NEVER, is_first);
     row->least_number = fmin(row->least_number, activity->number);
     row->most_number = fmax(row->most_number, activity->number);
-    row->texts_differ |= strcmp(activity->text, row->first->text) != 0;
+    row->texts_differ |= strcmp(activity->text, row->first->text) != 0 ||
+                         activity->awaited.id != row->first->awaited.id;
 }
 
 static snapshot_row make_row(row_folder *folder, const shown_entry *entries, size_t count)

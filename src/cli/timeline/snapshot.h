@@ -15,7 +15,7 @@ typedef struct snapshot_row {
     char *channel, *subject; /* safe text, as in a chart's row */
     time_range elapsed, duration, delay_left, time_left;
     double least_number, most_number;
-    bool texts_differ;
+    bool texts_differ; /* or the channels that they wait for or hold do */
 } snapshot_row;
 
 /* It lasts until the VM is stepped. */

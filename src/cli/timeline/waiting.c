@@ -1,6 +1,7 @@
 /* Says who waits for what, when a run ends with tasks that nothing will wake. */
 #include "cli/base/text.h"
 #include "cli/timeline/recording.h"
+#include "cli/timeline/routines.h"
 #include "cli/timeline/snapshot.h"
 
 #include <stdlib.h>
@@ -16,56 +17,13 @@ static bool waits_by_itself(const seq_activity *activity)
         return activity->duration != SEQ_NEVER || activity->outcome == SEQ_QUEUED;
     case SEQ_WHAT_JOB:
         return activity->outcome == SEQ_QUEUED;
+    case SEQ_WHAT_HOLD:
     case SEQ_WHAT_REQUEST:
     case SEQ_WHAT_WEIGHT:
         return false;
     default:
         return true;
     }
-}
-
-typedef ARRAY(seq_declaration) routine_array;
-
-static int compare_places(seq_place a, seq_place b)
-{
-    int files = strcmp(a.file, b.file);
-    if (files != 0)
-        return files;
-    return a.line != b.line ? (a.line < b.line ? -1 : 1)
-                            : (a.column > b.column) - (a.column < b.column);
-}
-
-static int compare_routines(const void *a, const void *b)
-{
-    return compare_places(((const seq_declaration *)a)->place, ((const seq_declaration *)b)->place);
-}
-
-/* The sequences, brains and pools, by place. */
-static routine_array list_routines(const seq_program *program)
-{
-    routine_array routines = {0};
-    seq_declaration item;
-    for (size_t i = 0; seq_program_declaration(program, i, &item); i++)
-        if (item.kind >= SEQ_KIND_SEQUENCE && item.kind <= SEQ_KIND_POOL)
-            array_push(routines, item);
-    if (routines.count > 0)
-        qsort(routines.at, routines.count, sizeof item, compare_routines);
-    return routines;
-}
-
-/* The one that holds a place is the last before it in its file. */
-static const char *routine_around(const routine_array *routines, seq_place place)
-{
-    size_t before = 0;
-    for (size_t end = routines->count; before < end;) {
-        size_t middle = before + (end - before) / 2;
-        if (compare_places(routines->at[middle].place, place) <= 0)
-            before = middle + 1;
-        else
-            end = middle;
-    }
-    bool is_found = before > 0 && strcmp(routines->at[before - 1].place.file, place.file) == 0;
-    return is_found ? routines->at[before - 1].name : "the command line";
 }
 
 /* Several tasks may wait for different channels of one array. */
@@ -120,7 +78,7 @@ static void write_wait(cli_screen *screen, const cli_run *run, const routine_arr
 
 void waiting_write(cli_screen *screen, const cli_run *run)
 {
-    routine_array routines = list_routines(run->script->program);
+    routine_array routines = routines_of(run->script->program);
     cli_snapshot snapshot;
     snapshot_make(&snapshot, run, waits_by_itself);
     for (size_t i = 0; i < snapshot.rows.count; i++)

@@ -211,12 +211,12 @@ export class Film {
     );
   }
 
-  /** @param {number} span with its arguments, if it is a call */
+  /** @param {number} span with the arguments of a call, or the time scale of a hold */
   titleOf(span) {
+    const { kind, title } = this.originOf(this.spans, span);
     const text = this.header.names[this.spans.text[span]];
-    return /\(./.test(text) && !text.endsWith("()")
-      ? `call ${text}`
-      : this.originOf(this.spans, span).title;
+    if (kind === "hold") return text === "0" ? title : `${title} timescale ${text}`;
+    return text && !text.endsWith("()") ? `call ${text}` : title;
   }
 
   /** @param {number} mark */
@@ -270,6 +270,7 @@ export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 /** @type {Record<string, string>} */
 const BORROWED_HUES = {
   block: "delay",
+  hold: "rotate",
   wait: "delay",
   print: "scale",
   destroy: "tint",

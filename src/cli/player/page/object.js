@@ -130,6 +130,10 @@ export class ObjectPane {
     const own = running.filter(
       (span) => film.spans.object[span] === selected && isAction(film.originOf(film.spans, span)),
     );
+    const holds = running.filter(
+      (span) =>
+        film.spans.object[span] === selected && film.originOf(film.spans, span).kind === "hold",
+    );
     const groups = Map.groupBy(own, (span) => this.headingOf(span));
     const begun = [MOVING, PAUSED].flatMap((heading) => groups.get(heading) ?? []);
     const last = this.lastChangeRows(
@@ -146,6 +150,10 @@ export class ObjectPane {
           heading,
           firstRows(groups.get(heading) ?? [], (span) => [runningRow(film, span, time)]),
         ),
+      ),
+      ...section(
+        "Its brains are held by",
+        firstRows(holds, (span) => [causeRow(film, film.spans, span)]),
       ),
       ...section("Last changed by", last),
       ...(own.length && tolerance > 0.001

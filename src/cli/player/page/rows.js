@@ -49,7 +49,7 @@ export function followLinks(pane, player) {
 /** @type {(film: Film, items: Items, item: number, ...details: HTMLElement[]) => HTMLElement} */
 export function causeRow(film, items, item, ...details) {
   const origin = film.originOf(items, item);
-  const title = items === film.marks ? film.textOf(item) : origin.title;
+  const title = items === film.marks ? film.textOf(item) : film.titleOf(item);
   const label = element(
     "span",
     { class: "wide" },

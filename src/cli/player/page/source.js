@@ -199,7 +199,8 @@ export class Source {
     const lights = new Map();
     for (const span of running) {
       const origin = film.originOf(film.spans, span);
-      const outer = origin.kind === "state" || (origin.kind === "call" && !origin.hosted);
+      const outer =
+        ["state", "hold"].includes(origin.kind) || (origin.kind === "call" && !origin.hosted);
       const held = outer || film.isDelayed(span, time) || film.readingOf(span, time).paused;
       const isEntered = origin.kind === "state" && film.spans.start[span] > this.player.freshSince;
       if (!held || isEntered) lights.set(origin, "lit");
