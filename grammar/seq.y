@@ -58,6 +58,9 @@ static void seq_yyerror(const seq_extent *at, const seq_parser *p, const char *m
 }
 
 %token END 0
+/* src/compiler/syntax/context.c makes these two of names. */
+%token AT HOLD
+%token <word> SHARED_WORD
 %token <word> NAME STRING
 %token <number> NUMBER DURATION
 %token <bits> COLOR
@@ -84,10 +87,13 @@ static void seq_yyerror(const seq_extent *at, const seq_parser *p, const char *m
 %left '+' '-'
 %left '*' '/' '%'
 %precedence NEGATION
+/* A bracket after a channel's name is its index, and starts no list. */
+%precedence WHOLE_CHANNEL
+%precedence '['
 
 %type <node> item declaration statement block task call arm value event channel clause setting
-%type <node> otherwise points signature pool formula result parameter size answer expression postfix name any_name
-%type <list> items arms clauses settings parameters parameter_list some_parameters
+%type <node> otherwise shared_block inner_block type stated_type signature pool formula result parameter size answer expression postfix name any_name
+%type <list> items shared inner_shared arms clauses settings parameters parameter_list some_parameters
 %type <list> arguments values some_values names
 %type <word> word
 %type <bits> verb command assignment parallel_for
@@ -108,6 +114,20 @@ block
     : '{' <node>{ $$ = p->unit->nodes.count; } items '}' {
           $$ = TREE(BLOCK, @$, .block = {.statements = $3.first, .first_node = $2});
       }
+
+shared_block: shared block  { $$ = seq_parse_share(p, $1, $2); }
+
+shared
+    : %empty                  { $$ = (seq_node_list){0}; }
+    | shared NAME expression  { $$ = TREE_APPEND($1, TREE(CLAUSE, @2, .word = $2, .value = $3)); }
+
+inner_block
+    : block
+    | inner_shared block  { $$ = seq_parse_share(p, $1, $2); }
+
+inner_shared
+    : SHARED_WORD expression        { $$ = TREE_LIST(TREE(CLAUSE, @1, .word = $1, .value = $2)); }
+    | inner_shared NAME expression  { $$ = TREE_APPEND($1, TREE(CLAUSE, @2, .word = $2, .value = $3)); }
 
 /* ---- Declarations ---- */
 
@@ -134,7 +154,7 @@ declaration
     | "extern" name signature clauses answer {
           $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_ACTION, .routine = {.signature = $3, .clauses = $4.first, .body = $5, .modifier = $2});
       }
-    | "sequence" signature block {
+    | "sequence" signature shared_block {
           $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_SEQUENCE, .routine = {.signature = $2, .body = $3});
       }
     | "brain" signature block {
@@ -180,7 +200,15 @@ formula: NAME parameter_list  { $$ = TREE(SIGNATURE, @1, .word = $1, .signature.
 
 result
     : %empty         { $$ = 0; }
-    | "->" any_name  { $$ = $2; }
+    | "->" type      { $$ = $2; }
+
+type
+    : any_name
+    | '[' type ']'  { $$ = TREE(LIST, @$, .items = $2); }
+
+stated_type
+    : %empty    { $$ = 0; }
+    | ':' type  { $$ = $2; }
 
 parameters
     : %empty  { $$ = (seq_node_list){0}; }
@@ -196,7 +224,7 @@ some_parameters
 
 parameter
     : NAME answer               { $$ = TREE(PARAMETER, @1, .word = $1, .parameter.fallback = $2); }
-    | NAME ':' any_name answer {
+    | NAME ':' type answer {
           $$ = TREE(PARAMETER, @1, .word = $1, .parameter = {.type = $3, .fallback = $4});
       }
 
@@ -211,8 +239,12 @@ statement
     | postfix assignment value {
           $$ = TREE(ASSIGN, @$, .form = (uint8_t)$2, .assign = {.target = $1, .value = $3});
       }
-    | "let" name '=' value             { $$ = TREE(LET, @$, .binding = {.name = $2, .value = $4}); }
-    | "var" name '=' value             { $$ = TREE(VAR, @$, .binding = {.name = $2, .value = $4}); }
+    | "let" name stated_type '=' value {
+          $$ = TREE(LET, @$, .binding = {.name = $2, .type = $3, .value = $5});
+      }
+    | "var" name stated_type '=' value {
+          $$ = TREE(VAR, @$, .binding = {.name = $2, .type = $3, .value = $5});
+      }
     | verb postfix clauses {
           $$ = TREE(ACTION, @$, .form = (uint8_t)$1, .action = {.target = $2, .clauses = $3.first});
       }
@@ -228,19 +260,25 @@ statement
     | "loop" block                     { $$ = TREE(LOOP, @$, .guarded.block = $2); }
     | "while" expression block         { $$ = TREE(LOOP, @$, .guarded = {.condition = $2, .block = $3}); }
     | "repeat" expression block        { $$ = TREE(REPEAT, @$, .repeat = {.count = $2, .block = $3}); }
-    | parallel_for names "in" expression block {
+    | parallel_for names "in" expression shared_block {
           $$ = TREE(FOR, @$, .is_parallel = $1, .each = {.names = $2.first, .source = $4, .block = $5});
       }
-    | parallel_for names "in" expression ".." expression block {
+    | parallel_for names "in" expression ".." expression shared_block {
           $$ = TREE(FOR, @$, .is_parallel = $1, .each = {.names = $2.first, .source = $4, .limit = $6, .block = $7});
       }
     | "break"                          { $$ = TREE(BREAK, @$, .next = 0); }
     | "continue"                       { $$ = TREE(CONTINUE, @$, .next = 0); }
     | "return"                         { $$ = TREE(RETURN, @$, .next = 0); }
+    | HOLD expression                  { $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_HOLD, .command.subject = $2); }
+    | HOLD expression "timescale" expression {
+        $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_HOLD, .command = {.subject = $2, .amount = $4});
+    }
+    | AT expression                    { $$ = TREE(COMMAND, @$, .form = SEQ_COMMAND_AT, .command.subject = $2); }
+    | AT expression block              { $$ = TREE(ASYNC, @$, .task = {.time = $2, .block = $3}); }
     | "async" task                     { $$ = TREE(ASYNC, @$, .task.block = $2); }
-    | "parallel" block                 { $$ = TREE(PARALLEL, @$, .task.block = $2); }
-    | "race" block                     { $$ = TREE(PARALLEL, @$, .is_race = true, .task.block = $2); }
-    | "sequence" block                 { $$ = TREE(INNER, @$, .task.block = $2); }
+    | "parallel" shared_block          { $$ = TREE(PARALLEL, @$, .task.block = $2); }
+    | "race" shared_block              { $$ = TREE(PARALLEL, @$, .is_race = true, .task.block = $2); }
+    | "sequence" inner_block           { $$ = TREE(INNER, @$, .task.block = $2); }
     | "defer" block                    { $$ = TREE(DEFER, @$, .task.block = $2); }
     | "queue" channel task {
           $$ = TREE(JOB, @$, .is_queued = true, .task = {.block = $3, .channel = $2});
@@ -318,11 +356,8 @@ clauses
 
 clause
     : NAME expression       { $$ = TREE(CLAUSE, @1, .word = $1, .value = $2); }
-    | NAME points           { $$ = TREE(CLAUSE, @1, .word = $1, .value = $2); }
     | with_value expression { $$ = TREE(CLAUSE, @1, .word = seq_parse_word(p, @1), .value = $2); }
     | without_value         { $$ = TREE(CLAUSE, @1, .word = seq_parse_word(p, @1)); }
-
-points: '[' values ']'  { $$ = TREE(LIST, @$, .items = $2.first); }
 
 with_value: "delay" | "timescale" | "for"
 
@@ -337,7 +372,7 @@ event
 
 /* So that what follows it may start with anything. */
 channel
-    : name
+    : name %prec WHOLE_CHANNEL
     | name '[' expression ']'  { $$ = TREE(INDEX, @$, .index = {.whole = $1, .position = $3}); }
 
 /* ---- Expressions ---- */
@@ -374,6 +409,7 @@ postfix
     | '(' some_values comma ')' {
           $$ = $2.first == $2.last ? $2.first : TREE(VECTOR, @$, .items = $2.first);
       }
+    | '[' values ']'                    { $$ = TREE(LIST, @$, .items = $2.first); }
     | postfix '.' NAME                  { $$ = TREE(MEMBER, @$, .owner = $1, .word = $3); }
     | postfix '[' expression ']'        { $$ = TREE(INDEX, @$, .index = {.whole = $1, .position = $3}); }
     | postfix '(' values ')' {

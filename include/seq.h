@@ -87,7 +87,7 @@ typedef enum seq_property {
 
 typedef enum seq_type {
     SEQ_TYPE_NONE, SEQ_TYPE_NUMBER, SEQ_TYPE_BOOL, SEQ_TYPE_STRING, SEQ_TYPE_VEC2, SEQ_TYPE_VEC3,
-    SEQ_TYPE_COLOR, SEQ_TYPE_EASE, SEQ_TYPE_OBJECT, SEQ_TYPE_GROUP, SEQ_TYPE_CHANNEL
+    SEQ_TYPE_COLOR, SEQ_TYPE_EASE, SEQ_TYPE_OBJECT, SEQ_TYPE_GROUP, SEQ_TYPE_CHANNEL, SEQ_TYPE_LIST
 } seq_type;
 /* clang-format on */
 
@@ -102,6 +102,10 @@ typedef struct seq_value {
         seq_object object;
         seq_group group;
         seq_channel channel;
+        struct {
+            const struct seq_value *members; /* all of one type, which is no list */
+            size_t count;
+        } list;
     } as;
 } seq_value;
 
@@ -111,6 +115,8 @@ SEQ_API seq_value seq_string(const char *string);
 SEQ_API seq_value seq_vector(float x, float y, float z);
 SEQ_API seq_value seq_vector2(float x, float y);
 SEQ_API seq_value seq_object_value(seq_object object);
+/* The VM copies the members of a list that it is given. */
+SEQ_API seq_value seq_list(const seq_value *members, size_t count);
 
 SEQ_API const char *seq_status_text(seq_status status);
 
@@ -202,6 +208,7 @@ typedef struct seq_declaration {
     bool is_array;     /* `object cards[52]`, `channel lanes[4]` */
     uint32_t count;    /* an array's size, or the number of parameters, which are listed next */
     seq_place place;
+    seq_type member_type; /* what a list holds */
 } seq_declaration;
 
 /* Each fills in item number `index`, or returns false past the last. Source 0 is the main file. */
@@ -402,7 +409,8 @@ SEQ_API seq_status seq_bind_value(seq_vm *vm, seq_object object, seq_property pr
 
 /* The id lasts as long as the VM, through reloads too. */
 SEQ_API seq_name seq_name_find(seq_vm *vm, const char *name);
-/* Any top-level value can be read: a `let`, `var`, object, group or channel. */
+/* Any top-level value can be read: a `let`, `var`, object, group or channel. The members of a list
+ * last until the next step, or until that name is read again. */
 SEQ_API seq_value seq_variable_get(seq_vm *vm, seq_name name);
 SEQ_API seq_status seq_variable_set(seq_vm *vm, seq_name name, seq_value value);
 

@@ -94,7 +94,7 @@ static const char *moved_value_fault(const seq_action_form *form)
 static const char *goal_fault(const seq_action_form *form, seq_form_fault *fault)
 {
     uint32_t given = form->clauses;
-    seq_clause goal = (seq_clause)seq_lowest_bit(given & SEQ_GOAL_CLAUSES);
+    seq_clause goal = (seq_clause)seq_lowest_bit(given & (SEQ_GOAL_CLAUSES | SEQ_WITH(FROM)));
     bool homes = goal == SEQ_CLAUSE_TO && form->property == SEQ_POSITION && !form->part;
     if (form->goal == SEQ_GOAL_OBJECT && goal != SEQ_CLAUSE_TOWARD && !homes)
         return blame_clause(fault, goal,
@@ -128,8 +128,11 @@ const char *seq_action_form_fault(const seq_action_form *form, seq_form_fault *f
             return word_clause_fault(form, fault);
         }
     }
-    if (!(given & SEQ_GOAL_CLAUSES))
-        return "this action needs 'to' or 'by'";
+    if (given & SEQ_WITH(STAGGER) && !form->is_many)
+        return blame_clause(fault, SEQ_CLAUSE_STAGGER,
+                            "'stagger' needs a group or a list of objects; for one, use 'delay'");
+    if (!(given & (SEQ_GOAL_CLAUSES | SEQ_WITH(FROM))))
+        return "this action needs 'to', 'by' or 'from'";
     if (!(given & SEQ_PACE_CLAUSES))
         return "this action needs a duration, such as 'over 0.5s', or a 'speed'";
     if (form->property == SEQ_SCALE && given & SEQ_WITH(BY) && given & SEQ_WITH(SPEED))

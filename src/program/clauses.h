@@ -12,7 +12,8 @@ typedef enum seq_clause_owner {
     SEQ_OF_REQUEST = 4,
     SEQ_OF_POOL = 8,
     SEQ_OF_STATE = 16,
-    SEQ_OF_EXTERN = 32
+    SEQ_OF_EXTERN = 32,
+    SEQ_OF_BLOCK = 64 /* shared by the actions in it */
 } seq_clause_owner;
 
 /* What follows a clause's word. */
@@ -55,13 +56,14 @@ typedef enum seq_clause_reach {
     X(TOWARD, "toward", SEQ_OF_ACTION, AIM, SEQ_ACTION_TOWARD, ROTATION, 0,                        \
       SEQ_WITH(TO) | SEQ_WITH(BY), "it says by itself where the turn ends")                        \
     X(FROM, "from", SEQ_OF_ACTION, VALUE, 0, ANY, 0, 0, "")                                        \
-    X(OVER, "over", SEQ_OF_ACTION | SEQ_OF_EXTERN, DURATION, 0, ANY, 0, 0, "")                     \
-    X(SPEED, "speed", SEQ_OF_ACTION, NUMBER, SEQ_ACTION_SPEED, ANY, 0, SEQ_WITH(OVER),             \
+    X(OVER, "over", SEQ_OF_ACTION | SEQ_OF_EXTERN | SEQ_OF_BLOCK, DURATION, 0, ANY, 0, 0, "")      \
+    X(SPEED, "speed", SEQ_OF_ACTION | SEQ_OF_BLOCK, NUMBER, SEQ_ACTION_SPEED, ANY, 0,              \
+      SEQ_WITH(OVER),                                                                              \
       "each of them sets the duration")                                                            \
     X(LAG, "lag", SEQ_OF_ACTION, DURATION, SEQ_ACTION_LAG, ANY, 0,                                 \
       SEQ_WITH(OVER) | SEQ_WITH(SPEED) | SEQ_WITH(EASE) | SEQ_WITH(YOYO) | SEQ_WITH(ARC),          \
       "it follows for ever, as a spring does")                                                     \
-    X(EASE, "ease", SEQ_OF_ACTION, EASE, 0, ANY, 0, 0, "")                                         \
+    X(EASE, "ease", SEQ_OF_ACTION | SEQ_OF_BLOCK, EASE, 0, ANY, 0, 0, "")                          \
     X(DELAY, "delay", SEQ_OF_ACTION | SEQ_OF_CALL, DURATION, 0, ANY, 0, 0, "")                     \
     X(YOYO, "yoyo", SEQ_OF_ACTION, NOTHING, SEQ_ACTION_YOYO, ANY, 0, 0, "")                        \
     X(TIMESCALE, "timescale", SEQ_OF_ACTION | SEQ_OF_CALL, NUMBER, 0, ANY, 0, 0, "")               \
@@ -75,6 +77,9 @@ typedef enum seq_clause_reach {
     X(PUNCH, "punch", SEQ_OF_ACTION, NUMBER, SEQ_ACTION_PUNCH, ANY, SEQ_WITH(BY),                  \
       SEQ_NOT_IN_PLACE | SEQ_WITH(SHAKE),                                                          \
       "it swings in place, 'by' a reach and 'over' a time, and dies away")                         \
+    X(STAGGER, "stagger", SEQ_OF_ACTION, NUMBER, 0, ANY, 0, 0, "")                                 \
+    X(OVERLAP, "overlap", SEQ_OF_ACTION, DURATION, 0, ANY, 0, SEQ_WITH(LAG),                       \
+      "an action that follows for ever has no end to come before")                                 \
     X(FOR, "for", SEQ_OF_REQUEST, DURATION, 0, ANY, 0, 0, "")                                      \
     X(PRIORITY, "priority", SEQ_OF_REQUEST | SEQ_OF_STATE, NUMBER, 0, ANY, 0, 0, "")               \
     X(SOURCE, "source", SEQ_OF_REQUEST, SOURCE, 0, ANY, 0, 0, "")                                  \
@@ -115,6 +120,7 @@ typedef struct seq_action_form {
     seq_type type;     /* of the whole property */
     uint8_t part;      /* 1 to 3 if it moves only that part, and otherwise 0 */
     seq_goal_kind goal;
+    bool is_many;     /* it moves the members of a group or a list */
     const char *name; /* of the property, for the cause; may be NULL */
 } seq_action_form;
 

@@ -16,18 +16,19 @@ typedef enum seq_operand_kind {
     SEQ_ARG_OUT2,
     SEQ_ARG_OUT3,
     SEQ_ARG_OUTT,
-    SEQ_ARG_ARGS,   /* read: the arguments of the symbol in b, side by side; with none, ignored */
-    SEQ_ARG_HEARD,  /* written likewise, or SEQ_NO_OPERAND */
-    SEQ_ARG_ANSWER, /* written: the result of the symbol in b; with none, ignored */
-    SEQ_ARG_TABLE,  /* read: a priority and a crossfade for each state of the pool in b */
-    SEQ_ARG_RESULT, /* read: as wide as this body's result */
-    SEQ_ARG_JUMP,   /* an instruction of the same body */
-    SEQ_ARG_BODY,   /* a body that starts at the next instruction; this one goes on at its end */
-    SEQ_ARG_ACTION, /* an index into actions */
-    SEQ_ARG_ITEMS,  /* the first of `b` items, each a type and an operand that is read */
+    SEQ_ARG_MEMBERS, /* read: `c` values of the instruction's type, side by side */
+    SEQ_ARG_ARGS,    /* read: the arguments of the symbol in b, side by side; with none, ignored */
+    SEQ_ARG_HEARD,   /* written likewise, or SEQ_NO_OPERAND */
+    SEQ_ARG_ANSWER,  /* written: the result of the symbol in b; with none, ignored */
+    SEQ_ARG_TABLE,   /* read: a priority and a crossfade for each state of the pool in b */
+    SEQ_ARG_RESULT,  /* read: as wide as this body's result */
+    SEQ_ARG_JUMP,    /* an instruction of the same body */
+    SEQ_ARG_BODY,    /* a body that starts at the next instruction; this one goes on at its end */
+    SEQ_ARG_ACTION,  /* an index into actions */
+    SEQ_ARG_ITEMS,   /* the first of `b` items, each a type and an operand that is read */
     SEQ_ARG_COUNT,
     /* Indexes into symbols, of these kinds. */
-    SEQ_ARG_PROPERTY,
+    SEQ_ARG_PROPERTY, /* or a `var` that is tweened */
     SEQ_ARG_CHANNELS, /* an array of channels */
     SEQ_ARG_EVENT,
     SEQ_ARG_FORMULA,
@@ -61,7 +62,7 @@ typedef enum seq_op_traits {
     X(NEG,        SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
     X(LESS,       SEQ_READS, OUT1, IN1, IN1, NO)                                                   \
     X(AT_MOST,    SEQ_READS, OUT1, IN1, IN1, NO)                                                   \
-    X(EQUAL,      SEQ_READS, OUT1, INT, INT, NO)  /* of any type */                                \
+    X(EQUAL,      SEQ_READS, OUT1, INT, INT, NO)  /* of any type but a list */                     \
     X(NOT,        SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
     X(ABS,        SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
     X(MIN,        SEQ_READS, OUT1, IN1, IN1, NO)                                                   \
@@ -86,6 +87,7 @@ typedef enum seq_op_traits {
     X(NORMALIZE,  SEQ_READS, OUT2, IN2, NO,  NO)                                                   \
     X(LERP,       SEQ_READS, OUTT, INT, INT, IN1)                                                  \
     X(NEAR,       SEQ_READS, OUT1, INT, INT, IN1)                                                  \
+    X(STAGGER,    SEQ_READS, OUT1, IN1, IN1, IN1) /* the delay for step b, index c and count d */  \
     X(LENGTH,     SEQ_READS, OUT1, IN2, NO,  NO)                                                   \
     X(DISTANCE,   SEQ_READS, OUT1, IN2, IN2, NO)
 
@@ -113,6 +115,18 @@ typedef enum seq_op_traits {
     X(GET,        SEQ_READS, OUTT, PROPERTY, IN1, NO)  /* of object c; the type is b's own */      \
     X(CURRENT,    SEQ_READS, OUT1, POOL, IN1, NO)      /* on object c */                           \
     X(WEIGHT,     SEQ_READS, OUT1, POOL, IN1, IN1)     /* on object c, of the state named d */     \
+    X(INDEX_OF,   SEQ_READS, OUT1, IN1, IN1, NO)       /* of object c in b, which has the type */  \
+    X(INTERRUPTED, SEQ_READS, OUT1, NO, NO,  NO)                                                   \
+    X(READING,    SEQ_READS, OUT1, NO,  NO,  NO)       /* of the task's clock, in whole flicks */  \
+    /* Strings and lists. A list's instruction has the type of its members. */                     \
+    /* CONCAT writes b, which has the type, after string c; with mode 1, before it. */             \
+    X(CONCAT,     SEQ_READS, OUT1, INT, IN1, NO)                                                   \
+    X(STRING_LENGTH, SEQ_READS, OUT1, IN1, NO, NO)                                                 \
+    X(LIST,       SEQ_READS, OUT1, MEMBERS, COUNT, NO)                                             \
+    X(LIST_COUNT, SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
+    X(LIST_MEMBER, SEQ_READS, OUTT, IN1, IN1, NO)      /* of list b, at index c */                 \
+    X(LIST_JOIN,  SEQ_READS, OUT1, IN1, IN1, NO)                                                   \
+    X(LIST_EQUAL, SEQ_READS, OUT1, IN1, IN1, NO)                                                   \
     /* Going elsewhere. */                                                                         \
     /* `loop` is LOOP, the pass, AGAIN; b is theirs. AGAIN goes back to a unless a drop ends it. */\
     /* Its mode is 1 if the loop has no way out. */                                                \
@@ -121,8 +135,10 @@ typedef enum seq_op_traits {
     /* WALK holds group a as it is, until WALK_END, which `break` must pass through too. */        \
     X(WALK,       SEQ_ACTS,  IN1,  NO,  NO,  NO)                                                   \
     /* Adds 1 to b, which starts at -1, and puts that member in c or leaves for a. */              \
+    /* With mode 1 it is no `for`, so finding no living member ends no background loop. */         \
     X(WALK_NEXT,  SEQ_ACTS,  JUMP, OUT1, OUT1, NO)                                                 \
     X(WALK_END,   SEQ_ACTS,  NO,   NO,  NO,  NO)                                                   \
+    X(LIST_NEXT,  SEQ_ACTS,  JUMP, OUT1, OUTT, IN1)    /* as WALK_NEXT, but of list d */           \
     X(APPLY,      SEQ_READS, ANSWER, FORMULA, ARGS, NO)                                            \
     X(RESULT,     SEQ_STOPS, RESULT, NO, NO, NO)       /* ends a FORMULA, and only that */         \
     X(DONE,       SEQ_STOPS, NO,   NO,  NO,  NO)       /* ends a DEFER, COMMAND or INIT */         \
@@ -132,11 +148,13 @@ typedef enum seq_op_traits {
     X(SET,        SEQ_ACTS | SEQ_DECLARES, INT, PROPERTY, IN1, NO)                                 \
     X(NUDGE,      SEQ_ACTS,  INT,  PROPERTY, IN1, NO)  /* a `by` that takes no time */             \
     X(GROUP_ADD,  SEQ_ACTS | SEQ_DECLARES, IN1, IN1, NO, NO)                                       \
+    X(GROUP_INSERT, SEQ_ACTS, IN1, IN1, IN1, NO)       /* object c, at index b */                  \
     X(GROUP_REMOVE, SEQ_ACTS, IN1, IN1, NO,  NO)                                                   \
     X(GROUP_CLEAR, SEQ_ACTS, IN1,  NO,  NO,  NO)                                                   \
     X(SHUFFLE,    SEQ_ACTS,  IN1,  NO,  NO,  NO)                                                   \
     X(STOP_OBJECT, SEQ_ACTS, IN1,  NO,  NO,  NO)                                                   \
-    X(DESTROY,    SEQ_ACTS,  IN1,  NO,  NO,  NO)                                                   \
+    X(DESTROY,    SEQ_ACTS,  IN1,  NO,  NO,  NO)       /* with a type, each member of a */         \
+    X(UNINTERRUPTED, SEQ_ACTS, NO, NO,  NO,  NO)       /* makes INTERRUPTED false again */         \
     X(PRINT,      SEQ_ACTS,  ITEMS, COUNT, NO, NO)                                                 \
     X(EXPECT,     SEQ_ACTS,  IN1,  NO,  NO,  NO)       /* at the place of its EXPECT symbol */     \
     X(FUNCTION,   SEQ_ACTS,  ANSWER, FUNCTION, ARGS, NO)                                           \
@@ -156,6 +174,7 @@ typedef enum seq_op_traits {
     /* Checks time scale a, for a host function's call that has one and no delay. */               \
     X(CHECK_SCALE, SEQ_READS, IN1, NO,  NO,  NO)                                                   \
     X(ACT,        SEQ_WAITS, ACTION, NO, NO, NO)                                                   \
+    X(AT,         SEQ_WAITS, IN1,  IN1, NO,  NO)       /* until a seconds after READING b */       \
     X(BLOCK,      SEQ_WAITS, NO,   NO,  NO,  NO)                                                   \
     X(BLOCK_CHANNEL, SEQ_WAITS, IN1, NO, NO, NO)                                                   \
     X(WAIT,       SEQ_WAITS, OPT1, EVENT, HEARD, NO)                                               \

@@ -14,8 +14,10 @@ const seq_built_in seq_built_ins[SEQ_MAIN_SYMBOL + 1] = {
 
 const char *seq_type_name(seq_type type)
 {
-    static const char names[][8] = {"none",  "number", "bool",   "string", "vec2",   "vec3",
-                                    "color", "ease",   "object", "group",  "channel"};
+    static const char names[][sizeof "[channel]"] = {
+        "none",   "number",  "bool",    "string",   "vec2",     "vec3",     "color",    "ease",
+        "object", "group",   "channel", "list",     "[number]", "[bool]",   "[string]", "[vec2]",
+        "[vec3]", "[color]", "[ease]",  "[object]", "[group]",  "[channel]"};
     return (size_t)type < SEQ_COUNT(names) ? names[type] : "unknown";
 }
 
@@ -231,12 +233,13 @@ bool seq_program_declaration(const seq_program *program, size_t index, seq_decla
     if (!program || index >= program->symbols.count)
         return false;
     const seq_symbol *symbols = program->symbols.at, *symbol = &symbols[index];
-    bool is_owned = symbol->owner != SEQ_NO_INDEX;
+    bool is_owned = symbol->owner != SEQ_NO_INDEX, is_list = seq_type_is_list(symbol->type);
     *declaration = (seq_declaration){
         .kind = (seq_kind)symbol->kind,
         .name = seq_program_string(program, symbol->name),
         .owner = is_owned ? seq_program_string(program, symbols[symbol->owner].name) : "",
-        .type = (seq_type)symbol->type,
+        .type = is_list ? SEQ_TYPE_LIST : (seq_type)symbol->type,
+        .member_type = is_list ? seq_member_type((seq_type)symbol->type) : SEQ_TYPE_NONE,
         .is_array = seq_symbol_is_array(symbol),
         .count = symbol->count,
         .place = seq_program_place(program, symbol->place),

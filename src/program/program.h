@@ -15,8 +15,8 @@
 /* ---- Values ---- */
 
 /* Values have no tags. A vector or colour is two slots: x, y, z and a float 0. A bool is 0 or 1, a
- * built-in easing its seq_ease, and all zero bits are "", `nobody` and `linear`. Other strings and
- * easings, objects, groups and channels get their bits from the VM, and stand in globals. */
+ * built-in easing its seq_ease, and all zero bits are "", `[]`, `nobody` and `linear`. Other
+ * strings and easings, lists, objects, groups and channels get their bits from the VM. */
 typedef union seq_slot {
     double number;
     uint64_t bits;
@@ -155,7 +155,7 @@ typedef enum seq_action_flags {
     /* `goal` is a vec2, vec3 or object to face. With a part, it turns only about that axis. */
     SEQ_ACTION_TOWARD = 8,
     /* At most one of these, which say what `extra` is. */
-    SEQ_ACTION_VIA = 16,    /* `via_count` vectors side by side */
+    SEQ_ACTION_VIA = 16,    /* `via_count` vectors side by side; if that is 0, a list of vectors */
     SEQ_ACTION_AROUND = 32, /* a vector; `goal` is a number or a vec3 */
     SEQ_ACTION_SHAKE = 64,  /* a number */
     SEQ_ACTION_PUNCH = 128, /* a number */
@@ -174,7 +174,7 @@ typedef struct seq_action_spec {
     uint8_t unused;
     uint16_t via_count;
     uint32_t property; /* a symbol */
-    seq_operand object, goal, time, from, ease, delay, timescale, arc, extra;
+    seq_operand object, goal, time, from, ease, delay, timescale, arc, extra, overlap;
 } seq_action_spec;
 
 /* ---- Declarations ---- */
@@ -216,6 +216,13 @@ static inline bool seq_symbol_is_array(const seq_symbol *symbol)
 {
     return (symbol->kind == SEQ_KIND_OBJECT || symbol->kind == SEQ_KIND_CHANNEL) &&
            symbol->type == SEQ_TYPE_GROUP;
+}
+
+/* A `var` that a `tween` names has a count of 1. Its value is then a property of an object of its
+ * own, its carrier, which its global holds. Instructions name the `var` as that property. */
+static inline bool seq_symbol_is_tweened(const seq_symbol *symbol)
+{
+    return symbol->kind == SEQ_KIND_VAR && symbol->count;
 }
 
 /* A global that the VM fills before INIT, with a string or a custom easing. */

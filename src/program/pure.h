@@ -126,6 +126,9 @@ SEQ_INLINE void seq_pure_apply(seq_op op, seq_type type, uint8_t mode, seq_slot 
     case SEQ_OP_NORMALIZE: seq_pure_normalize(type, a, seq_slot_vector(b)); break;
     case SEQ_OP_LERP:    seq_pure_lerp(type, a, b, c, d->number); break;
     case SEQ_OP_NEAR:    a->bits = seq_pure_near(type, b, c, d->number); break;
+    case SEQ_OP_STAGGER:
+        seq_pure_number(a, fabs(b->number) * (b->number < 0 ? d->number - 1 - c->number : c->number));
+        break;
     case SEQ_OP_LENGTH:
         seq_pure_number(a, seq_pure_distance((seq_vec3){0}, seq_slot_vector(b)));
         break;

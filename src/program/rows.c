@@ -11,7 +11,7 @@ const uint32_t seq_op_count = SEQ_COUNT(seq_op_rows);
 uint32_t seq_operand_symbol_kinds(seq_operand_kind kind)
 {
     static const uint32_t kinds[] = {
-        [SEQ_ARG_PROPERTY] = 1U << SEQ_KIND_PROPERTY,
+        [SEQ_ARG_PROPERTY] = 1U << SEQ_KIND_PROPERTY | 1U << SEQ_KIND_VAR,
         [SEQ_ARG_CHANNELS] = 1U << SEQ_KIND_CHANNEL,
         [SEQ_ARG_EVENT] = 1U << SEQ_KIND_EVENT,
         [SEQ_ARG_FORMULA] = 1U << SEQ_KIND_FORMULA,
@@ -48,6 +48,10 @@ uint32_t seq_operand_width(const seq_program *program, const seq_body *body,
     case SEQ_ARG_INT:
     case SEQ_ARG_OUTT:
         return seq_type_slots((seq_type)instruction->type);
+    case SEQ_ARG_MEMBERS:
+        return instruction->c <= SEQ_MAX_LIST_MEMBERS
+                   ? instruction->c * seq_type_slots((seq_type)instruction->type)
+                   : 0;
     case SEQ_ARG_ARGS:
     case SEQ_ARG_HEARD:
         return program->symbols.at[instruction->b].param_slots;
@@ -65,7 +69,7 @@ uint32_t seq_operand_width(const seq_program *program, const seq_body *body,
 uint32_t seq_action_extra_width(const seq_action_spec *action)
 {
     if (action->flags & SEQ_ACTION_VIA)
-        return 2U * action->via_count;
+        return action->via_count ? 2U * action->via_count : 1;
     if (action->flags & SEQ_ACTION_AROUND)
         return 2;
     return (action->flags & (SEQ_ACTION_SHAKE | SEQ_ACTION_PUNCH)) != 0;

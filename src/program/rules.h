@@ -38,9 +38,14 @@ static inline bool seq_offset_fits(const seq_program *program, seq_offset offset
     return offset < program->text.count || offset == SEQ_NO_INDEX;
 }
 
+static inline bool seq_symbol_is_property(const seq_symbol *symbol)
+{
+    return symbol->kind == SEQ_KIND_PROPERTY || seq_symbol_is_tweened(symbol);
+}
+
 static inline bool seq_is_value_type(uint32_t type)
 {
-    return type != SEQ_TYPE_NONE && type <= SEQ_TYPE_CHANNEL;
+    return seq_type_in(type, SEQ_ANY_TYPE);
 }
 
 #endif

@@ -119,7 +119,7 @@ static const char *inner_body_fault(code_verifier *v, uint32_t index)
 }
 
 _Static_assert(sizeof(seq_action_spec) ==
-                   offsetof(seq_action_spec, object) + 9 * sizeof(seq_operand),
+                   offsetof(seq_action_spec, object) + 10 * sizeof(seq_operand),
                "each operand of an action is checked below");
 
 static const char *action_operands_fault(const code_verifier *v, uint32_t index)
@@ -133,7 +133,7 @@ static const char *action_operands_fault(const code_verifier *v, uint32_t index)
                 verify_clause(v, action->arc, seq_type_slots((seq_type)action->arc_type)) &&
                 verify_clause(v, action->extra, seq_action_extra_width(action)) &&
                 verify_optional(v, action->ease) && verify_optional(v, action->delay) &&
-                verify_optional(v, action->timescale);
+                verify_optional(v, action->timescale) && verify_optional(v, action->overlap);
     return fits ? NULL : "a clause of its action lies outside its space";
 }
 
@@ -165,6 +165,7 @@ static const char *symbol_operand_fault(const code_verifier *v, seq_operand_kind
     const seq_symbol *symbols = v->program->symbols.at;
     if (index >= v->program->symbols.count ||
         !(seq_operand_symbol_kinds(kind) >> symbols[index].kind & 1) ||
+        (kind == SEQ_ARG_PROPERTY && !seq_symbol_is_property(&symbols[index])) ||
         (kind == SEQ_ARG_CHANNELS && !seq_symbol_is_array(&symbols[index])))
         return "it names the wrong kind of symbol";
     if (kind == SEQ_ARG_STATE && &symbols[symbols[index].owner] != v->machine)
@@ -279,7 +280,7 @@ static const char *successor_fault(const code_verifier *v, const seq_op_row *row
 static const char *instruction_fault(code_verifier *v)
 {
     const seq_instruction *at = v->instruction;
-    if (at->op >= seq_op_count || at->type > SEQ_TYPE_CHANNEL || at->background > 1)
+    if (at->op >= seq_op_count || (at->type && !seq_is_value_type(at->type)) || at->background > 1)
         return "it has no such op, type or flag";
     if (!seq_offset_fits(v->program, at->place))
         return "its place is outside the text";

@@ -36,9 +36,10 @@ static bool symbol_type_fits(const seq_symbol *symbol)
     uint32_t type = symbol->type;
     switch ((seq_kind)symbol->kind) {
     case SEQ_KIND_PROPERTY:
-        return seq_is_value_type(type) && (type <= SEQ_TYPE_COLOR || type == SEQ_TYPE_OBJECT);
-    case SEQ_KIND_LET:
+        return seq_type_in(type, SEQ_A_PROPERTY_VALUE);
     case SEQ_KIND_VAR:
+        return seq_type_in(type, symbol->count ? SEQ_A_QUANTITY : SEQ_ANY_TYPE);
+    case SEQ_KIND_LET:
     case SEQ_KIND_FORMULA:
     case SEQ_KIND_PARAMETER:
         return seq_is_value_type(type);
@@ -50,7 +51,7 @@ static bool symbol_type_fits(const seq_symbol *symbol)
         return type == SEQ_TYPE_CHANNEL || type == SEQ_TYPE_GROUP;
     case SEQ_KIND_FUNCTION:
     case SEQ_KIND_ACTION:
-        return type <= SEQ_TYPE_CHANNEL;
+        return !type || seq_is_value_type(type);
     default:
         return type == SEQ_TYPE_NONE;
     }
@@ -181,7 +182,8 @@ static const char *symbol_record_fault(const seq_program *program, uint32_t inde
     const char *fault = NULL;
     if (symbol_is_among(symbol, KINDS_WITH_PARAMETERS))
         fault = signature_fault(program, index);
-    else if (symbol->param_slots || (symbol->count && !seq_symbol_is_array(symbol)))
+    else if (symbol->param_slots ||
+             (symbol->count > (symbol->kind == SEQ_KIND_VAR) && !seq_symbol_is_array(symbol)))
         fault = "it can have no parameters";
     return fault ? fault : symbol_body_fault(program, index);
 }

@@ -15,6 +15,7 @@ static seq_action_form form_of_spec(const seq_action_spec *action, seq_type type
     form.clauses |= (form.clauses & SEQ_PACE_CLAUSES ? 0 : SEQ_WITH(OVER)) |
                     (action->from_type ? SEQ_WITH(FROM) : 0) |
                     (action->arc_type ? SEQ_WITH(ARC) : 0) |
+                    (action->overlap != SEQ_NO_OPERAND ? SEQ_WITH(OVERLAP) : 0) |
                     (action->ease != SEQ_NO_OPERAND ? SEQ_WITH(EASE) : 0);
     form.goal = flags & SEQ_ACTION_AHEAD               ? SEQ_GOAL_AHEAD
                 : action->goal_type == SEQ_TYPE_OBJECT ? SEQ_GOAL_OBJECT
@@ -34,7 +35,7 @@ static bool action_values_fit(const seq_action_form *form, const seq_action_spec
 const char *seq_action_fault(const seq_program *program, const seq_action_spec *action)
 {
     if (action->property >= program->symbols.count ||
-        program->symbols.at[action->property].kind != SEQ_KIND_PROPERTY)
+        !seq_symbol_is_property(&program->symbols.at[action->property]))
         return "its property does not exist";
     /* The verbs before `tween` stand in the order of their properties. */
     if (action->verb != SEQ_WHAT_TWEEN &&
@@ -49,7 +50,7 @@ const char *seq_action_fault(const seq_program *program, const seq_action_spec *
     if (action->arc_type && !seq_type_in(action->arc_type, SEQ_A_NUMBER | SEQ_A_VECTOR))
         return "its arc is neither a number nor a vector";
     if (action->via_count > SEQ_MAX_VIA_POINTS ||
-        !action->via_count != !(action->flags & SEQ_ACTION_VIA))
+        (action->via_count && !(action->flags & SEQ_ACTION_VIA)))
         return "it has the wrong number of points";
     return NULL;
 }
@@ -58,7 +59,11 @@ static uint32_t highest_mode(seq_op op)
 {
     switch (op) {
     case SEQ_OP_JUMP_GONE:
+    case SEQ_OP_ACT:
     case SEQ_OP_AGAIN:
+    case SEQ_OP_CONCAT:
+    case SEQ_OP_WALK_NEXT:
+    case SEQ_OP_LIST_NEXT:
     case SEQ_OP_JOB:
     case SEQ_OP_PAUSE:
     case SEQ_OP_BRANCH:
@@ -96,7 +101,20 @@ static bool instruction_type_fits(const seq_program *program, const seq_instruct
     bool is_source = type == SEQ_TYPE_STRING || type == SEQ_TYPE_OBJECT;
     switch (instruction->op) {
     case SEQ_OP_EQUAL:
+    case SEQ_OP_LIST_MEMBER:
+    case SEQ_OP_LIST_NEXT:
+    case SEQ_OP_LIST_JOIN:
+    case SEQ_OP_LIST_EQUAL:
+        return seq_type_in(type, SEQ_A_MEMBER);
+    case SEQ_OP_LIST:
+        return seq_type_in(type, SEQ_A_MEMBER) && instruction->c &&
+               instruction->c <= SEQ_MAX_LIST_MEMBERS;
+    case SEQ_OP_CONCAT:
         return type != SEQ_TYPE_NONE;
+    case SEQ_OP_DESTROY:
+        return !type || seq_type_in(type, SEQ_MANY_OBJECTS);
+    case SEQ_OP_INDEX_OF:
+        return seq_type_in(type, SEQ_MANY_OBJECTS);
     case SEQ_OP_LERP:
     case SEQ_OP_NEAR:
         return seq_type_in(type, SEQ_A_QUANTITY);
@@ -104,7 +122,8 @@ static bool instruction_type_fits(const seq_program *program, const seq_instruct
         return type == program->symbols.at[instruction->b].type;
     case SEQ_OP_DEFAULT:
         return type == program->symbols.at[instruction->b].type &&
-               instruction->b >= SEQ_PROPERTY_COUNT;
+               instruction->b >= SEQ_PROPERTY_COUNT &&
+               program->symbols.at[instruction->b].kind == SEQ_KIND_PROPERTY;
     case SEQ_OP_SET:
     case SEQ_OP_NUDGE:
         return assignment_fits(program, instruction);

@@ -83,7 +83,7 @@ static void graph_add_label(grapher *g, const seq_text *label)
 static bool graph_is_choice(const seq_instruction *at)
 {
     return at->op == SEQ_OP_JUMP_IF || at->op == SEQ_OP_JUMP_UNLESS || at->op == SEQ_OP_RANGE ||
-           at->op == SEQ_OP_WALK_NEXT;
+           at->op == SEQ_OP_WALK_NEXT || at->op == SEQ_OP_LIST_NEXT;
 }
 
 static bool graph_is_plain_jump(const grapher *g, uint32_t pc)
@@ -165,6 +165,7 @@ static uint32_t instruction_leads_to(grapher *g, uint32_t pc)
     case SEQ_OP_LOOP:
     case SEQ_OP_WALK:
     case SEQ_OP_WALK_END:
+    case SEQ_OP_UNINTERRUPTED:
     case SEQ_OP_STAND_IN:
         is_node = false;
         break;
@@ -206,7 +207,7 @@ static void graph_edge(grapher *g, char prefix, uint32_t from, uint32_t pc, cons
 static void graph_choice_edges(grapher *g, uint32_t pc)
 {
     const seq_instruction *at = &g->code[pc];
-    bool walks = at->op == SEQ_OP_RANGE || at->op == SEQ_OP_WALK_NEXT;
+    bool walks = at->op == SEQ_OP_RANGE || at->op == SEQ_OP_WALK_NEXT || at->op == SEQ_OP_LIST_NEXT;
     const char *inward = walks ? "label=each" : "label=yes",
                *out = walks ? "label=done" : "label=no";
     if (at->op == SEQ_OP_AGAIN) {

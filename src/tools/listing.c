@@ -77,6 +77,8 @@ static void list_constant(lister *l, const seq_slot *slots, seq_type type)
         seq_text_add(l->text, seq_ease_name((seq_ease)bits));
     else if (!bits && (type == SEQ_TYPE_STRING || type == SEQ_TYPE_OBJECT))
         seq_text_add(l->text, type == SEQ_TYPE_STRING ? "\"\"" : "nobody");
+    else if (!bits && seq_type_is_list(type))
+        seq_text_add(l->text, "[]");
     else if (bits && bits < SEQ_EASE_COUNT)
         seq_text_format(l->text, "#%u", (unsigned)bits);
     else
@@ -126,7 +128,8 @@ static void list_action(lister *l, const seq_action_spec *action)
     uint32_t flags = action->flags;
     seq_text_format(l->text, "%s ", verbs[action->verb]);
     list_value(l, action->object, SEQ_TYPE_OBJECT);
-    if (action->verb == SEQ_WHAT_TWEEN || action->part) {
+    if ((action->verb == SEQ_WHAT_TWEEN || action->part) &&
+        !seq_symbol_is_tweened(&l->program->symbols.at[action->property])) {
         seq_text_add(l->text, ".");
         seq_print_name(l->text, l->program, action->property);
     }
@@ -137,7 +140,9 @@ static void list_action(lister *l, const seq_action_spec *action)
     list_clause(l, "from", action->from, action->from_type);
     const char *goal = flags & SEQ_ACTION_BY ? "by" : "to";
     list_clause(l, flags & SEQ_ACTION_TOWARD ? "toward" : goal, action->goal, action->goal_type);
-    if (flags & SEQ_ACTION_VIA) {
+    if (flags & SEQ_ACTION_VIA && !action->via_count) {
+        list_clause(l, "via", action->extra, SEQ_TYPE_LIST);
+    } else if (flags & SEQ_ACTION_VIA) {
         seq_text_add(l->text, " via ");
         list_row(l, action->extra, action->via_count, SEQ_TYPE_VEC3, NULL);
     } else if (flags & SEQ_ACTION_AROUND) {
@@ -153,6 +158,7 @@ static void list_action(lister *l, const seq_action_spec *action)
     list_clause(l, "ease", action->ease, SEQ_TYPE_EASE);
     list_clause(l, "delay", action->delay, SEQ_TYPE_NUMBER);
     list_clause(l, "timescale", action->timescale, SEQ_TYPE_NUMBER);
+    list_clause(l, "overlap", action->overlap, SEQ_TYPE_NUMBER);
     seq_text_add(l->text, flags & SEQ_ACTION_YOYO ? " yoyo" : "");
 }
 
@@ -162,6 +168,8 @@ static void list_slots(lister *l, const seq_instruction *at, seq_operand_kind ki
     if (kind == SEQ_ARG_ARGS || kind == SEQ_ARG_HEARD) {
         const seq_symbol *callee = &l->program->symbols.at[at->b];
         list_row(l, operand, callee->count, SEQ_TYPE_NONE, callee + 1);
+    } else if (kind == SEQ_ARG_MEMBERS) {
+        list_row(l, operand, at->c, (seq_type)at->type, NULL);
     } else if (kind == SEQ_ARG_INT) {
         list_value(l, operand, (seq_type)at->type);
     } else if (width > 2 || kind == SEQ_ARG_TABLE) {

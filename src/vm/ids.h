@@ -17,6 +17,7 @@ typedef enum seq_id_kind {
     SEQ_ID_TOKEN,
     SEQ_ID_STRING,
     SEQ_ID_TWEEN, /* a job that is just an action, with no task */
+    SEQ_ID_LIST,  /* its count stands in place of a generation */
 } seq_id_kind;
 
 enum { SEQ_ID_INDEX_BITS = 28 };
@@ -88,6 +89,8 @@ typedef enum seq_namespace {
     SEQ_NS_GROUP,
     SEQ_NS_PROPERTY, /* plus 1 */
     SEQ_NS_BINDING,
+    SEQ_NS_CARRIER, /* of a tweened `var` */
+    SEQ_NS_CARRIED, /* the wide part is a type, and it stands for the carriers' property plus 1 */
     /* Symbols of the present program. */
     SEQ_NS_VALUE,
     SEQ_NS_EVENT,

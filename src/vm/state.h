@@ -84,6 +84,8 @@ struct seq_vm {
     SEQ_ARRAY(struct seq_object_record) objects;
     SEQ_ARRAY(struct seq_property_record) properties;
     SEQ_SLAB(struct seq_interned) strings;
+    SEQ_SLAB(struct seq_list_storage) lists;
+    seq_store list_store; /* their members */
     SEQ_SLAB(struct seq_member_list) member_lists;
     SEQ_SLAB(struct seq_group_record) groups;
     SEQ_SLAB(struct seq_task) tasks;
@@ -128,7 +130,7 @@ struct seq_vm {
     /* No channel holds more events than this, and the search for one that does starts here. */
     uint32_t most_held, most_held_cursor;
     uint64_t hogless_instant; /* the latest in which no kind of job was found to hold most tasks */
-    size_t string_bytes, string_bytes_allowed;
+    size_t collectable_bytes, collectable_bytes_allowed; /* of strings and lists */
     /* How many objects have been destroyed, and the latest of them, for groups to catch up with. */
     uint64_t destroyed_count;
     uint64_t recently_destroyed[SEQ_RECENTLY_DESTROYED];

@@ -5,7 +5,7 @@ void seq_check_local(seq_checker *c, const seq_node *node)
 {
     bool is_var = node->kind == SEQ_NODE_VAR;
     seq_typed typed = seq_check_value(c, &c->nodes[node->binding.value]);
-    typed.is_known &= !is_var;
+    typed = seq_require_stated_type(c, node, typed);
     seq_scope_declare(c, &c->nodes[node->binding.name], is_var ? SEQ_LOCAL_VAR : SEQ_LOCAL_LET,
                       typed);
 }
@@ -25,6 +25,14 @@ seq_target seq_target_of(const seq_checker *c, const seq_node *node)
     return target;
 }
 
+void seq_declare_index(seq_checker *c, const seq_node *statement, seq_target *target)
+{
+    if (target->property != SEQ_NO_INDEX &&
+        seq_type_in(c->facts->of_nodes.at[target->holder].type, SEQ_MANY_OBJECTS))
+        target->index = seq_scope_bind(c, seq_unit_name(c->unit, "index"), statement->at.start,
+                                       SEQ_LOCAL_COUNTER, seq_typed_as(SEQ_TYPE_NUMBER));
+}
+
 void seq_note_target(seq_checker *c, const seq_node *statement, seq_target target)
 {
     if (seq_unit_push(c->unit, c->facts->targets, target))
@@ -42,6 +50,14 @@ static void check_assigned(seq_checker *c, const seq_node *node, seq_type type, 
 {
     const seq_node *value = &c->nodes[node->assign.value];
     seq_typed typed = seq_check_value(c, value);
+    if (node->form == SEQ_OPERATOR_ADD && type == SEQ_TYPE_STRING)
+        return;
+    if (seq_type_is_list(type) && node->form <= SEQ_OPERATOR_ADD) {
+        if (!seq_convert(c, value, typed, type).type && typed.type == seq_member_type(type))
+            seq_explain(c->unit, SEQ_NO_INDEX, "to make a list of one member, write '[%.*s]'",
+                        SEQ_QUOTE(c->unit, value->at));
+        return;
+    }
     if (node->form && type && !seq_type_in(type, SEQ_A_NUMBER | SEQ_A_VECTOR)) {
         seq_complain(c->unit, node->at, "'%s=' does not work on %s", seq_operator_sign(node->form),
                      seq_type_phrase(type));
@@ -89,7 +105,11 @@ static bool require_variable(seq_checker *c, const seq_node *name)
     const char *role = "an easing";
     seq_offset place = SEQ_NO_INDEX;
     if (name->kind != SEQ_NODE_NAME) {
-        seq_complain(c->unit, name->at, "only a 'var' or a property can be assigned");
+        bool is_in_list = name->kind == SEQ_NODE_INDEX &&
+                          seq_type_is_list(c->facts->of_nodes.at[name->index.whole].type);
+        seq_complain(c->unit, name->at, "%s",
+                     is_in_list ? "a list never changes; assign a whole new one to a 'var'"
+                                : "only a 'var' or a property can be assigned");
         return false;
     }
     if (fact->meaning == SEQ_MEANS_LOCAL) {
@@ -112,14 +132,17 @@ static bool require_variable(seq_checker *c, const seq_node *name)
 void seq_check_assignment(seq_checker *c, const seq_node *node)
 {
     const seq_node *left = &c->nodes[node->assign.target];
-    seq_type type = seq_check_expression(c, left).type;
+    seq_type type = seq_check_changed(c, left).type;
     seq_target target = seq_target_of(c, left);
+    uint32_t scope = seq_scope_open(c);
+    seq_declare_index(c, node, &target);
     seq_note_target(c, node, target);
     if (type && target.property != SEQ_NO_INDEX) {
         check_property_assignment(c, node, target, type);
-        return;
+    } else {
+        if (type && !require_variable(c, &c->nodes[target.holder]))
+            type = SEQ_TYPE_NONE;
+        check_assigned(c, node, type, type == SEQ_TYPE_VEC3 ? SEQ_A_VECTOR : 1U << type);
     }
-    if (type && !require_variable(c, &c->nodes[target.holder]))
-        type = SEQ_TYPE_NONE;
-    check_assigned(c, node, type, type == SEQ_TYPE_VEC3 ? SEQ_A_VECTOR : 1U << type);
+    seq_scope_close(c, scope, node->at.end);
 }

@@ -12,7 +12,8 @@ static uint32_t enter_routine(seq_checker *c, uint32_t symbol, seq_body_kind kin
 {
     c->context = (seq_check_context){.symbol = symbol, .brain = SEQ_NO_INDEX};
     c->has_returned = c->has_sequel = false;
-    seq_context_enter(c, kind);
+    const seq_node *node = c->facts->entities.at[symbol].node;
+    seq_context_enter(c, kind, kind == SEQ_BODY_SEQUENCE ? &c->nodes[node->routine.body] : NULL);
     uint32_t scope = seq_scope_open(c);
     c->facts->entities.at[symbol].first_local = c->facts->locals.count;
     for (uint32_t i = symbol + 1; i <= symbol + c->program->symbols.at[symbol].count; i++)
@@ -27,7 +28,8 @@ static void check_formula(seq_checker *c, uint32_t symbol, const seq_node *node)
     seq_check_signature(c, symbol);
     uint32_t scope = enter_routine(c, symbol, SEQ_BODY_FORMULA);
     c->uses = 0;
-    seq_type type = seq_check_expression(c, &c->nodes[node->routine.body]).type;
+    const seq_node *value = &c->nodes[node->routine.body];
+    seq_type type = seq_require_own_type(c, value, seq_check_expression(c, value)).type;
     c->program->symbols.at[symbol].type = c->unit->errors == errors ? type : SEQ_TYPE_NONE;
     c->facts->entities.at[symbol].uses = (uint8_t)c->uses;
     seq_scope_close(c, scope, node->at.end);
@@ -48,7 +50,7 @@ static void check_stand_ins(seq_checker *c, uint32_t symbol, const seq_node *nod
 static void check_sequence(seq_checker *c, uint32_t symbol, const seq_node *node)
 {
     uint32_t exits = c->exits;
-    seq_check_block(c, &c->nodes[node->routine.body]);
+    seq_check_timed_block(c, &c->nodes[node->routine.body]);
     if (c->exits == exits)
         c->facts->entities.at[symbol].endless_async = c->context.endless_async;
 }
@@ -156,6 +158,8 @@ void seq_check(seq_unit *unit, seq_facts *facts)
                            .nodes = unit->nodes.at,
                            .facts = facts,
                            .context = {.symbol = SEQ_NO_INDEX, .brain = SEQ_NO_INDEX},
+                           .shared_pace = seq_unit_name(unit, "(pace)"),
+                           .shared_ease = seq_unit_name(unit, "(ease)"),
                            .innermost = SEQ_NO_INDEX,
                            .folding_work = BASE_FOLDING_WORK + (uint64_t)FOLDING_WORK_PER_BYTE *
                                                                    unit->program->text.count};

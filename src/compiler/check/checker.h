@@ -20,6 +20,8 @@ typedef enum seq_setting {
 /* The task, or other body, whose statements are being checked. */
 typedef struct seq_check_context {
     seq_body_kind kind;
+    const seq_node *task;     /* the block or branch that its task runs */
+    const seq_node *timed;    /* the block from whose start an `at` counts */
     uint32_t symbol;          /* the routine that it lies in */
     uint32_t frame;           /* as in seq_local */
     uint32_t brain;           /* where `goto` leads, or SEQ_NO_INDEX */
@@ -30,6 +32,7 @@ typedef struct seq_check_context {
     bool is_in_handler;       /* likewise */
     bool is_conditional;      /* the routine may run without reaching this */
     bool loops_for_ever;      /* it has come to a loop with no way out */
+    bool task_goes_on;        /* its own task has a statement after the present block */
     bool goes_on;             /* something is to run after the present block */
     seq_offset endless_async; /* one that this task started, or SEQ_NO_INDEX */
 } seq_check_context;
@@ -44,6 +47,9 @@ typedef struct seq_checker {
 
     seq_check_context context;
     seq_setting setting;
+    /* The names of the locals that hold shared clauses. An inner pace hides both kinds of outer
+     * one, so `over` and `speed` have one name. */
+    seq_word *shared_pace, *shared_ease;
     uint32_t innermost;     /* the last local that can be named */
     uint32_t scope;         /* the first local of the innermost block */
     uint32_t frames;        /* how many numbers for frames have been given out */
@@ -55,6 +61,7 @@ typedef struct seq_checker {
     /* Counts of statements that may take time, and of `return`s and `goto`s, in this job. */
     uint32_t waits, exits;
     bool has_sequel;   /* something is to run after the present statement */
+    bool is_followed;  /* that something is a statement of its own task */
     bool has_returned; /* the routine has a `return` outside its handlers and jobs */
 } seq_checker;
 
@@ -115,7 +122,7 @@ static inline bool seq_descend(seq_checker *c, const seq_node *node)
 
 /* "a number", "an object", ... */
 const char *seq_type_phrase(seq_type type);
-/* The type that a name stands for, or none after a complaint. */
+/* The type that a name, or one in brackets, stands for, or none after a complaint. */
 seq_type seq_type_named(seq_checker *c, const seq_node *name);
 SEQ_COLD void seq_complain_of_type(seq_checker *c, const seq_node *node, seq_type found,
                                    uint32_t types);
@@ -130,8 +137,12 @@ static inline seq_typed seq_require(seq_checker *c, const seq_node *node, seq_ty
     return SEQ_UNTYPED;
 }
 
-/* Likewise for one type, to which a vec2 may widen. */
+/* Likewise for one type, to which a vec2, a list of them or `[]` may widen. */
 seq_typed seq_convert(seq_checker *c, const seq_node *node, seq_typed typed, seq_type type);
+/* For a value whose place asks for no type: a lone `[]` is an error there. */
+seq_typed seq_require_own_type(seq_checker *c, const seq_node *node, seq_typed typed);
+/* Checks the value of a `let` or `var`, already found to be `typed`, against its stated type. */
+seq_typed seq_require_stated_type(seq_checker *c, const seq_node *binding, seq_typed typed);
 /* What may be given to a property, or to one part of it. */
 uint32_t seq_property_types(const seq_checker *c, uint32_t property, uint8_t part);
 /* From 1 to 3, or 0 if a value of this type has no such part. */
@@ -192,6 +203,8 @@ static inline seq_typed seq_check_as(seq_checker *c, seq_node_id id, uint32_t ty
     return seq_require(c, &c->nodes[id], seq_check_expression(c, &c->nodes[id]), types);
 }
 
+/* What an action moves or an assignment changes, where many objects have the properties of one. */
+seq_typed seq_check_changed(seq_checker *c, const seq_node *node);
 /* Keeps this as the fact of the node, and passes it on. */
 seq_typed seq_note_typed(seq_checker *c, const seq_node *node, seq_typed typed);
 /* `what` says what must be constant. If it must be known too, its type is a number. */
@@ -202,6 +215,15 @@ void seq_note_use(seq_checker *c, const seq_node *node, uint32_t uses);
 seq_typed seq_known_string(seq_checker *c, seq_word *word);
 /* The property that the node's word names, or SEQ_NO_INDEX. */
 uint32_t seq_find_property(seq_checker *c, const seq_node *node);
+
+/* ---- lists.c ---- */
+
+seq_typed seq_check_list(seq_checker *c, const seq_node *node);
+/* The type of the members of a group or a list, or none after a complaint. */
+seq_type seq_require_members(seq_checker *c, const seq_node *node, seq_typed whole);
+/* `whole[position]`, both of which have been checked. */
+seq_typed seq_check_member_at(seq_checker *c, const seq_node *node, seq_typed whole,
+                              seq_typed position);
 
 /* ---- operators.c ---- */
 
@@ -233,8 +255,7 @@ bool seq_fold_call(seq_checker *c, const seq_node *call, seq_typed *result);
 
 /* ---- clauses.c ---- */
 
-/* Only the entries of the clauses in `given` are set. A list of points has the widest of their
- * types. */
+/* Only the entries of the clauses in `given` are set.  */
 typedef struct seq_clause_set {
     uint32_t given;
     bool has_stranger; /* a word that is no clause, and may have been meant as one */
@@ -245,6 +266,8 @@ typedef struct seq_clause_set {
 
 void seq_check_clauses(seq_checker *c, seq_clause_set *clauses, seq_node_id first,
                        seq_clause_owner owner);
+/* Declares a local for each of the block's shared clauses, in the present scope. */
+void seq_check_shared_clauses(seq_checker *c, const seq_node *block);
 /* `typed` is what the node was found to be. */
 void seq_check_duration(seq_checker *c, const seq_node *value, seq_typed typed);
 
@@ -253,6 +276,10 @@ void seq_check_duration(seq_checker *c, const seq_node *value, seq_typed typed);
 void seq_check_statement(seq_checker *c, const seq_node *node);
 /* It leaves out the handlers of a state. */
 void seq_check_block(seq_checker *c, const seq_node *block);
+/* The block of a sequence, state, handler or job, with its shared clauses. */
+void seq_check_timed_block(seq_checker *c, const seq_node *block);
+/* The time of an `at`, with a block or without. */
+void seq_check_cue(seq_checker *c, const seq_node *node, seq_node_id time);
 /* An expression, or a `call` with a result. */
 seq_typed seq_check_value(seq_checker *c, const seq_node *node);
 /* Complains in a `defer` or a command, which cannot do this. `what` is such as "wait". */
@@ -266,6 +293,8 @@ void seq_check_action(seq_checker *c, const seq_node *node);
 /* Reads a checked expression as `o.p`, `o.p.x`, `v` or `v.x`. If it is none of these, the holder is
  * what stands before any part. */
 seq_target seq_target_of(const seq_checker *c, const seq_node *node);
+/* If the target is many objects, declares their `index` in the present scope. */
+void seq_declare_index(seq_checker *c, const seq_node *statement, seq_target *target);
 /* Keeps the target as the meaning of the statement. */
 void seq_note_target(seq_checker *c, const seq_node *statement, seq_target target);
 SEQ_COLD void seq_complain_of_rotation_part(seq_checker *c, const seq_node *member);
@@ -282,8 +311,8 @@ void seq_check_break(seq_checker *c, const seq_node *node);
 
 /* ---- tasks.c ---- */
 
-/* Enters a body of this kind, and gives the context around it. */
-seq_check_context seq_context_enter(seq_checker *c, seq_body_kind kind);
+/* Enters a body of this kind that runs a block or a branch, and gives the context around it. */
+seq_check_context seq_context_enter(seq_checker *c, seq_body_kind kind, const seq_node *task);
 /* Goes back to `outer`, and gives the context as the body left it. */
 seq_check_context seq_context_leave(seq_checker *c, const seq_check_context *outer);
 /* Checks the block as a body of this kind. */
@@ -291,6 +320,16 @@ seq_check_context seq_check_body(seq_checker *c, seq_body_kind kind, const seq_n
 void seq_check_async(seq_checker *c, const seq_node *node);
 /* `parallel`, `race` and `sequence { }`. */
 void seq_check_branches(seq_checker *c, const seq_node *node);
+
+/* A `defer` and a `hold` leave something to do when their task ends. */
+static inline bool seq_leaves_cleanup(const seq_node *node)
+{
+    return node->kind == SEQ_NODE_DEFER ||
+           (node->kind == SEQ_NODE_COMMAND && node->form == SEQ_COMMAND_HOLD);
+}
+
+/* Checks where such a statement stands. */
+void seq_check_cleanup(seq_checker *c, const seq_node *node);
 void seq_check_defer(seq_checker *c, const seq_node *node);
 void seq_check_job(seq_checker *c, const seq_node *node);
 /* Gives the result, if the callee has one. */

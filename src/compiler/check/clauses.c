@@ -6,8 +6,8 @@
 SEQ_COLD static void complain_of_stranger(seq_checker *c, const seq_node *node,
                                           seq_clause_owner owner)
 {
-    static const char *const owners[] = {"an action", "a call",         "a request",
-                                         "a pool",    "a pool's state", "a host action"};
+    static const char *const owners[] = {"an action",      "a call",        "a request", "a pool",
+                                         "a pool's state", "a host action", "a block"};
     static const seq_alias foreign[] = {
         {"after", "delay"}, {"duration", "over"}, {"easing", "ease"}, {"for", "over"},
         {"through", "via"}, {"time", "over"},     {"with", "ease"}};
@@ -31,21 +31,18 @@ SEQ_COLD static void complain_of_stranger(seq_checker *c, const seq_node *node,
 
 static seq_typed check_points(seq_checker *c, const seq_node *list)
 {
-    if (list->kind != SEQ_NODE_LIST || !list->items) {
+    seq_typed typed = seq_check_expression(c, list);
+    if (typed.type && !seq_type_in(typed.type, SEQ_A_VECTOR << SEQ_TYPE_LIST)) {
         seq_complain(c->unit, list->at, "expected a list of points, such as [(1, 2), (3, 0)]");
+        if (seq_member_type(typed.type) == SEQ_TYPE_OBJECT)
+            seq_explain(c->unit, SEQ_NO_INDEX, "for where an object is, write 'o.position'");
         return SEQ_UNTYPED;
     }
-    seq_type type = SEQ_TYPE_VEC2;
     uint32_t count = 0;
-    for (seq_node_id id = list->items; id && type; id = c->nodes[id].next) {
-        type = seq_common_type(type, seq_check_as(c, id, SEQ_A_VECTOR).type);
-        if (++count > SEQ_MAX_VIA_POINTS) {
-            seq_complain(c->unit, c->nodes[id].at, "a path has at most %d points",
-                         SEQ_MAX_VIA_POINTS);
-            type = SEQ_TYPE_NONE;
-        }
-    }
-    return seq_typed_as(type);
+    SEQ_EACH_NODE (c->nodes, point, list->kind == SEQ_NODE_LIST ? list->items : 0)
+        if (++count == SEQ_MAX_VIA_POINTS + 1)
+            seq_complain(c->unit, point->at, "a path has at most %d points", SEQ_MAX_VIA_POINTS);
+    return typed;
 }
 
 /* It counts as a bool that is true for `longest`. */
@@ -92,6 +89,8 @@ static seq_typed check_clause(seq_checker *c, seq_clause_set *clauses, const seq
     seq_typed typed = seq_check_as(c, node->value, types[takes]);
     if (takes == SEQ_TAKES_DURATION)
         seq_check_duration(c, value, typed);
+    else if (node->word->clause == SEQ_CLAUSE_STAGGER + 1)
+        seq_warn_of_bare_duration(c, value);
     return typed;
 }
 
@@ -113,4 +112,33 @@ void seq_check_clauses(seq_checker *c, seq_clause_set *clauses, seq_node_id firs
             clauses->values[clause] = check_clause(c, clauses, node, seq_clause_rows[clause].takes);
         }
     }
+}
+
+static void share_clause(seq_checker *c, const seq_clause_set *clauses, seq_clause clause,
+                         seq_local_role role)
+{
+    if (!(clauses->given >> clause & 1))
+        return;
+    seq_word *name = clause == SEQ_CLAUSE_EASE ? c->shared_ease : c->shared_pace;
+    uint32_t local =
+        seq_scope_bind(c, name, clauses->nodes[clause]->at.start, role, clauses->values[clause]);
+    seq_note_meaning(c, clauses->nodes[clause], SEQ_MEANS_LOCAL, local);
+}
+
+SEQ_APART static void share_clauses(seq_checker *c, seq_node_id first)
+{
+    seq_clause_set clauses;
+    seq_check_clauses(c, &clauses, first, SEQ_OF_BLOCK);
+    if (clauses.given & SEQ_WITH(OVER) && clauses.given & SEQ_WITH(SPEED))
+        seq_complain(c->unit, clauses.nodes[SEQ_CLAUSE_SPEED]->at,
+                     "'speed' cannot go with 'over': %s", seq_clause_rows[SEQ_CLAUSE_SPEED].why);
+    share_clause(c, &clauses, SEQ_CLAUSE_OVER, SEQ_LOCAL_OVER);
+    share_clause(c, &clauses, SEQ_CLAUSE_SPEED, SEQ_LOCAL_SPEED);
+    share_clause(c, &clauses, SEQ_CLAUSE_EASE, SEQ_LOCAL_EASE);
+}
+
+void seq_check_shared_clauses(seq_checker *c, const seq_node *block)
+{
+    if (block->block.clauses)
+        share_clauses(c, block->block.clauses);
 }

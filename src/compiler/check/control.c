@@ -5,6 +5,7 @@ void seq_check_if(seq_checker *c, const seq_node *node)
 {
     seq_check_context outer = c->context;
     c->context.goes_on = c->has_sequel;
+    c->context.task_goes_on = c->is_followed;
     c->context.is_conditional = true;
     SEQ_EACH_NODE (c->nodes, arm, node->arms) {
         if (arm->guarded.condition)
@@ -13,6 +14,7 @@ void seq_check_if(seq_checker *c, const seq_node *node)
     }
     c->context.loops_for_ever = outer.loops_for_ever;
     c->context.goes_on = outer.goes_on;
+    c->context.task_goes_on = outer.task_goes_on;
     c->context.is_conditional = outer.is_conditional;
 }
 
@@ -21,6 +23,7 @@ static bool check_passes(seq_checker *c, seq_node_id block)
 {
     seq_check_context outer = c->context;
     c->context.is_in_loop = c->context.goes_on = c->context.is_conditional = true;
+    c->context.task_goes_on = true;
     c->context.breaks = 0;
     seq_check_block(c, &c->nodes[block]);
     outer.endless_async = c->context.endless_async;
@@ -67,9 +70,14 @@ static void declare_loop_names(seq_checker *c, const seq_node *node)
         if (second->kind)
             seq_complain(c->unit, second->at, "a loop over numbers has one variable");
     } else {
-        seq_type source = seq_check_as(c, node->each.source, SEQ_A_GROUP).type;
-        first_type = source ? SEQ_TYPE_OBJECT : SEQ_TYPE_NONE;
+        const seq_node *source = &c->nodes[node->each.source];
+        first_type = seq_require_members(c, source, seq_check_expression(c, source));
     }
+    const seq_node *block = &c->nodes[node->each.block];
+    if (block->block.clauses && !node->is_parallel)
+        seq_complain(c->unit, c->nodes[block->block.clauses].at,
+                     "a plain 'for' takes no clauses; put it inside 'sequence over 1s { ... }'");
+    seq_check_shared_clauses(c, block);
     seq_scope_declare(c, name, SEQ_LOCAL_COUNTER, seq_typed_as(first_type));
     if (second->kind)
         seq_scope_declare(c, second, SEQ_LOCAL_COUNTER, seq_typed_as(second_type));

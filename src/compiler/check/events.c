@@ -59,10 +59,10 @@ void seq_check_handler(seq_checker *c, const seq_node *node)
 {
     seq_event_use use = seq_read_event(c->nodes, node);
     uint32_t event = check_event_use(c, node, use);
-    seq_check_context outer = seq_context_enter(c, SEQ_BODY_HANDLER);
+    seq_check_context outer = seq_context_enter(c, SEQ_BODY_HANDLER, &c->nodes[node->signal.block]);
     uint32_t scope = seq_scope_open(c);
     declare_heard(c, event, use);
-    seq_check_block(c, &c->nodes[node->signal.block]);
+    seq_check_timed_block(c, &c->nodes[node->signal.block]);
     seq_scope_close(c, scope, node->at.end);
     seq_context_leave(c, &outer);
 }

@@ -6,6 +6,8 @@ void seq_note_use(seq_checker *c, const seq_node *node, uint32_t uses)
     if (uses & ~c->uses & SEQ_USES_STATE)
         c->state_use = node->at;
     c->uses |= uses;
+    if (uses & SEQ_USES_INTERRUPTED && c->context.task)
+        seq_fact_for(c, c->context.task)->asks_interrupted = true;
 }
 
 seq_typed seq_note_typed(seq_checker *c, const seq_node *node, seq_typed typed)
@@ -97,6 +99,11 @@ SEQ_COLD static void complain_of_part(seq_checker *c, const seq_node *node, seq_
     if (type == SEQ_TYPE_GROUP)
         seq_explain(c->unit, SEQ_NO_INDEX,
                     "a group's size is 'count(g)', and its members are 'g[0]', 'g[1]' and so on");
+    else if (seq_type_is_list(type))
+        seq_explain(c->unit, SEQ_NO_INDEX,
+                    "a list's size is 'count(l)', and its members are 'l[0]', 'l[1]' and so on");
+    else if (type == SEQ_TYPE_STRING)
+        seq_explain(c->unit, SEQ_NO_INDEX, "a string's size is 'length(s)'");
     else if (seq_type_slots(type) == 2)
         seq_explain(c->unit, SEQ_NO_INDEX, "its parts are %s",
                     type == SEQ_TYPE_COLOR  ? "r, g and b"
@@ -104,9 +111,8 @@ SEQ_COLD static void complain_of_part(seq_checker *c, const seq_node *node, seq_
                                             : "x, y and z");
 }
 
-static seq_typed check_member(seq_checker *c, const seq_node *node)
+static seq_typed check_member(seq_checker *c, const seq_node *node, seq_typed whole)
 {
-    seq_typed whole = seq_check_expression(c, &c->nodes[node->owner]);
     if (whole.type == SEQ_TYPE_OBJECT) {
         uint32_t property = seq_find_property(c, node);
         seq_note_use(c, node, SEQ_USES_STATE);
@@ -124,6 +130,23 @@ static seq_typed check_member(seq_checker *c, const seq_node *node)
                     SEQ_TYPE_NUMBER, &whole, 1);
 }
 
+seq_typed seq_check_changed(seq_checker *c, const seq_node *node)
+{
+    if (node->kind != SEQ_NODE_MEMBER)
+        return seq_check_expression(c, node);
+    const seq_node *inner = &c->nodes[node->owner];
+    uint32_t property =
+        inner->kind == SEQ_NODE_MEMBER ? inner->word->symbol[SEQ_PROPERTIES] : SEQ_NO_INDEX;
+    bool is_part =
+        property != SEQ_NO_INDEX && c->program->symbols.at[property].type != SEQ_TYPE_OBJECT;
+    const seq_node *whole = is_part ? inner : node;
+    seq_typed typed = seq_check_expression(c, &c->nodes[whole->owner]);
+    if (seq_type_in(typed.type, SEQ_MANY_OBJECTS))
+        typed = seq_typed_as(SEQ_TYPE_OBJECT);
+    typed = seq_note_typed(c, whole, check_member(c, whole, typed));
+    return is_part ? seq_note_typed(c, node, check_member(c, node, typed)) : typed;
+}
+
 static seq_typed check_index(seq_checker *c, const seq_node *node)
 {
     const seq_node *array = &c->nodes[node->index.whole];
@@ -133,10 +156,8 @@ static seq_typed check_index(seq_checker *c, const seq_node *node)
         seq_note_use(c, node, SEQ_USES_VM);
         return position.type ? seq_typed_as(SEQ_TYPE_CHANNEL) : SEQ_UNTYPED;
     }
-    seq_typed whole = seq_check_as(c, node->index.whole, SEQ_A_GROUP);
-    seq_typed position = seq_check_as(c, node->index.position, SEQ_A_NUMBER);
-    seq_note_use(c, node, SEQ_USES_STATE);
-    return whole.type && position.type ? seq_typed_as(SEQ_TYPE_OBJECT) : SEQ_UNTYPED;
+    seq_typed whole = seq_check_expression(c, array);
+    return seq_check_member_at(c, node, whole, seq_check_as(c, node->index.position, SEQ_A_NUMBER));
 }
 
 static seq_typed check_compound(seq_checker *c, const seq_node *node)
@@ -155,15 +176,13 @@ static seq_typed check_compound(seq_checker *c, const seq_node *node)
     case SEQ_NODE_CHOICE:
         return seq_check_choice(c, node);
     case SEQ_NODE_MEMBER:
-        return check_member(c, node);
+        return check_member(c, node, seq_check_expression(c, &c->nodes[node->owner]));
     case SEQ_NODE_INDEX:
         return check_index(c, node);
     case SEQ_NODE_APPLY:
         return seq_check_apply(c, node);
     case SEQ_NODE_LIST:
-        seq_complain(c->unit, node->at,
-                     "only 'via' takes a list; a vector stands in parentheses: (1, 2)");
-        return SEQ_UNTYPED;
+        return seq_check_list(c, node);
     default:
         seq_complain(
             c->unit, node->at,

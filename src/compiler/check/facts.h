@@ -20,6 +20,9 @@ typedef struct seq_typed {
     seq_constant value;
     uint8_t type; /* seq_type */
     bool is_known;
+    /* It is a list whose members are known, though a VM must make it. The two slots of `value` are
+     * then the first of them among the values, and their count. */
+    bool has_known_members;
 } seq_typed;
 
 /* What the `declaration` of a node's fact is. */
@@ -34,15 +37,15 @@ typedef enum seq_meaning {
     SEQ_MEANS_TARGET   /* of an action or an assignment: an index into the targets */
 } seq_meaning;
 
-/* What is known of one node. A node with a word, be it a use or a declaration, has a meaning. */
+/* What is known of one node. A node with a word, be it a use or a declaration, has a meaning. An
+ * `at`, and the block that it counts from, mean the local that holds that block's start. */
 typedef struct seq_fact {
-    uint8_t type;    /* seq_type, of an expression */
-    uint8_t meaning; /* seq_meaning */
-    bool is_known;   /* seq_known_value gives its value */
-    union {
-        bool precedes_extern; /* a name, after which its statement may call an extern */
-        bool is_background;   /* a `loop`, brain or pool that never ends by itself */
-    };
+    uint8_t type;              /* seq_type, of an expression */
+    uint8_t meaning;           /* seq_meaning */
+    bool is_known;             /* seq_known_value gives its value */
+    bool precedes_extern : 1;  /* a name, after which its statement may call an extern */
+    bool is_background : 1;    /* a `loop`, brain or pool that never ends by itself */
+    bool asks_interrupted : 1; /* a block or a branch whose task uses `interrupted()` */
     uint32_t declaration;
     uint32_t value; /* an index into the values, if it is known and no plain number */
 } seq_fact;
@@ -52,7 +55,12 @@ typedef enum seq_local_role {
     SEQ_LOCAL_VAR,
     SEQ_LOCAL_PARAMETER,
     SEQ_LOCAL_COUNTER,
-    SEQ_LOCAL_HEARD
+    SEQ_LOCAL_HEARD,
+    /* The compiler makes these, and gives them names in parentheses. */
+    SEQ_LOCAL_OVER,
+    SEQ_LOCAL_SPEED,
+    SEQ_LOCAL_EASE,
+    SEQ_LOCAL_START
 } seq_local_role;
 
 /* A name that is declared inside a declaration. Local 0 is `nobody`. */
@@ -72,7 +80,8 @@ typedef struct seq_local {
 typedef enum seq_uses {
     SEQ_USES_VM = 1,    /* it is constant, but only a VM can compute it */
     SEQ_USES_STATE = 2, /* it is not constant */
-    SEQ_USES_RANDOM = 4
+    SEQ_USES_RANDOM = 4,
+    SEQ_USES_INTERRUPTED = 8
 } seq_uses;
 
 /* What the compiler knows of a symbol beyond the program's record. */
@@ -92,10 +101,12 @@ typedef struct seq_entity {
 
 /* What an action moves, or an assignment changes. */
 typedef struct seq_target {
-    seq_node_id holder; /* the object, or the name of the variable */
-    uint32_t property;  /* a symbol, or SEQ_NO_INDEX for a variable */
-    uint8_t part;       /* 0 for the whole, or 1 to 3 */
-    uint8_t goal;       /* an action's seq_goal_kind */
+    seq_node_id holder; /* the object or objects, or the name of the variable */
+    uint32_t property;  /* a symbol; SEQ_NO_INDEX for a variable, unless this tweens it */
+    /* Locals, or 0: `index` for many objects, and the shared clauses that serve an action. */
+    uint32_t index, pace, ease;
+    uint8_t part; /* 0 for the whole, or 1 to 3 */
+    uint8_t goal; /* an action's seq_goal_kind */
 } seq_target;
 
 /* Start from all zeros. */

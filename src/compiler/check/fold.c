@@ -86,16 +86,16 @@ static void fold_formula(folding *f, const seq_node *call, uint32_t symbol, seq_
 }
 
 /* A vector's parts, or the arguments of a built-in function. */
-SEQ_APART static void fold_items(folding *f, seq_op op, seq_node_id first, seq_typed *result)
+SEQ_APART static void fold_items(folding *f, const seq_builtin *row, seq_node_id first,
+                                 seq_typed *result)
 {
     seq_typed inputs[SEQ_MOST_BUILTIN_ARGUMENTS];
     uint32_t count = 0;
-    inputs[1] = inputs[2] = seq_known_number(seq_absent_argument(op));
+    inputs[1] = inputs[2] = seq_known_number(seq_absent_argument(row->code));
     SEQ_EACH_NODE (f->c->nodes, each, first)
         fold_node(f, each, &inputs[count++]);
-    seq_type type = seq_common_type(inputs[0].type, inputs[count > 1].type);
-    *result = seq_fold((seq_instruction){.op = (uint8_t)op, .type = (uint8_t)type}, result->type,
-                       inputs, SEQ_MOST_BUILTIN_ARGUMENTS);
+    *result = seq_fold(seq_builtin_instruction(row, inputs[0].type, inputs[count > 1].type),
+                       result->type, inputs, SEQ_MOST_BUILTIN_ARGUMENTS);
 }
 
 SEQ_APART static void fold_binary(folding *f, const seq_node *node, seq_typed *result)
@@ -130,11 +130,12 @@ SEQ_APART static void fold_unary(const seq_node *node, const seq_fact *fact, seq
 
 static void fold_compound(folding *f, const seq_node *node, seq_typed *result)
 {
+    static const seq_builtin vector = {.code = SEQ_OP_VECTOR};
     const seq_node *nodes = f->c->nodes;
     const seq_fact *callee;
     switch (node->kind) {
     case SEQ_NODE_VECTOR:
-        fold_items(f, SEQ_OP_VECTOR, node->items, result);
+        fold_items(f, &vector, node->items, result);
         break;
     case SEQ_NODE_BINARY:
         fold_binary(f, node, result);
@@ -148,7 +149,7 @@ static void fold_compound(folding *f, const seq_node *node, seq_typed *result)
     case SEQ_NODE_APPLY:
         callee = seq_fact_for(f->c, &nodes[node->call.callee]);
         if (callee->meaning == SEQ_MEANS_BUILTIN)
-            fold_items(f, seq_builtins[callee->declaration].code, node->call.arguments, result);
+            fold_items(f, &seq_builtins[callee->declaration], node->call.arguments, result);
         else
             fold_formula(f, node, callee->declaration, result);
         break;

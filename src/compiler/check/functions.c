@@ -86,9 +86,30 @@ void seq_check_pool_state(seq_checker *c, const seq_node *node)
         seq_note_typed(c, node, seq_known_string(c, node->word));
 }
 
+static void note_callee(seq_checker *c, const seq_node *node, uint32_t uses)
+{
+    if (uses & SEQ_USES_RANDOM && c->setting == SEQ_IN_STAND_IN)
+        seq_complain(c->unit, node->at, "an extern's stand-in cannot use random numbers");
+    seq_note_use(c, node, uses);
+}
+
+/* Folding runs only pure ops, so any other must count as a use. */
+static uint32_t uses_of_instruction(seq_instruction instruction)
+{
+    seq_op op = instruction.op;
+    if (op == SEQ_OP_RANDOM || op == SEQ_OP_RANDOM_INT || op == SEQ_OP_CHANCE)
+        return SEQ_USES_STATE | SEQ_USES_RANDOM;
+    if (op == SEQ_OP_INTERRUPTED)
+        return SEQ_USES_STATE | SEQ_USES_INTERRUPTED;
+    if (op == SEQ_OP_STRING_LENGTH || op == SEQ_OP_LIST_COUNT || seq_type_is_list(instruction.type))
+        return SEQ_USES_VM;
+    return seq_op_is_pure(op) ? 0 : SEQ_USES_STATE;
+}
+
 static seq_typed check_pool_query(seq_checker *c, const seq_node *node, const seq_builtin *row)
 {
     const seq_node *first = &c->nodes[node->call.arguments];
+    seq_note_use(c, node, SEQ_USES_STATE);
     if (row->code == SEQ_OP_WEIGHT)
         seq_check_pool_state(c, first);
     else
@@ -102,37 +123,22 @@ static seq_typed check_plain_builtin(seq_checker *c, const seq_node *node, const
 {
     seq_typed inputs[SEQ_MOST_BUILTIN_ARGUMENTS] = {
         [2] = seq_known_number(seq_absent_argument(row->code))};
-    seq_instruction instruction = {.op = row->code};
     uint32_t given = 0;
     for (seq_node_id id = node->call.arguments; id; id = c->nodes[id].next, given++)
         inputs[given] = seq_check_as(c, id, row->parameters[given]);
-    if (row->form == SEQ_BUILTIN_ALIKE) {
-        seq_type first = inputs[0].type, second = inputs[count > 1].type;
-        instruction.type = (uint8_t)seq_common_type(first, second);
-        if (!instruction.type) {
-            seq_complain_of_type(c, &c->nodes[c->nodes[node->call.arguments].next], second,
-                                 1U << first);
-            return SEQ_UNTYPED;
-        }
+    seq_type first = inputs[0].type, second = inputs[count > 1].type;
+    seq_instruction instruction = seq_builtin_instruction(row, first, second);
+    note_callee(c, node, uses_of_instruction(instruction));
+    if (row->form == SEQ_BUILTIN_ALIKE && !instruction.type) {
+        seq_complain_of_type(c, &c->nodes[c->nodes[node->call.arguments].next], second,
+                             1U << first);
+        return SEQ_UNTYPED;
     }
+    if (instruction.op == SEQ_OP_LIST_COUNT && inputs[0].has_known_members)
+        return seq_known_number((double)inputs[0].value.slots[1].bits);
     if (row->result == SEQ_TYPE_COLOR)
         seq_warn_of_bright_color(c, node);
     return seq_fold(instruction, row->result ? row->result : instruction.type, inputs, count);
-}
-
-static void note_callee(seq_checker *c, const seq_node *node, uint32_t uses)
-{
-    if (uses & SEQ_USES_RANDOM && c->setting == SEQ_IN_STAND_IN)
-        seq_complain(c->unit, node->at, "an extern's stand-in cannot use random numbers");
-    seq_note_use(c, node, uses);
-}
-
-/* Folding runs only pure ops, so any other must count as a use. */
-static uint32_t uses_of_op(seq_op op)
-{
-    if (op == SEQ_OP_RANDOM || op == SEQ_OP_RANDOM_INT || op == SEQ_OP_CHANCE)
-        return SEQ_USES_STATE | SEQ_USES_RANDOM;
-    return seq_op_is_pure(op) ? 0 : SEQ_USES_STATE;
 }
 
 static seq_typed check_builtin(seq_checker *c, const seq_node *node, const seq_node *name,
@@ -151,7 +157,6 @@ static seq_typed check_builtin(seq_checker *c, const seq_node *node, const seq_n
         seq_explain(c->unit, SEQ_NO_INDEX, "it is used as %s", row->usage);
         return SEQ_UNTYPED;
     }
-    note_callee(c, node, uses_of_op(row->code));
     if (row->form == SEQ_BUILTIN_POOL)
         return check_pool_query(c, node, row);
     return check_plain_builtin(c, node, row, count);

@@ -11,7 +11,7 @@ static void check_top_level_value(seq_checker *c, uint32_t index, const seq_node
     seq_typed typed = seq_check_expression(c, &c->nodes[node->binding.value]);
     seq_symbol *symbol = &c->program->symbols.at[index];
     seq_entity *entity = &c->facts->entities.at[index];
-    typed.is_known &= node->kind == SEQ_NODE_LET;
+    typed = seq_require_stated_type(c, node, typed);
     symbol->type = typed.type;
     symbol->value = seq_add_global(c, typed.type);
     entity->typed = typed;
@@ -81,12 +81,13 @@ static seq_type check_default(seq_checker *c, uint32_t parameter, seq_type type)
     const seq_node *value = &c->nodes[entity->node->parameter.fallback];
     bool has_type = entity->node->parameter.type;
     seq_typed typed = seq_check_constant(c, value, false, "a parameter's default");
-    entity->typed = has_type ? seq_convert(c, value, typed, type) : typed;
+    entity->typed =
+        has_type ? seq_convert(c, value, typed, type) : seq_require_own_type(c, value, typed);
     if (!entity->typed.is_known) {
         c->program->symbols.at[parameter].value = seq_add_global(c, entity->typed.type);
         entity->uses = SEQ_USES_VM;
     }
-    return has_type ? type : typed.type;
+    return has_type ? type : entity->typed.type;
 }
 
 static void check_parameter(seq_checker *c, uint32_t routine, uint32_t parameter)

@@ -50,10 +50,10 @@ static void check_state(seq_checker *c, uint32_t state)
                      "only the states of a pool have clauses");
     else if (is_in_brain && !node->state.block)
         seq_complain(c->unit, node->at, "a brain's state needs a block, even if it is empty");
-    seq_check_context outer = seq_context_enter(c, SEQ_BODY_STATE);
+    seq_check_context outer = seq_context_enter(c, SEQ_BODY_STATE, &c->nodes[node->state.block]);
     if (is_in_brain)
         check_handlers(c, node->state.block);
-    seq_check_block(c, &c->nodes[node->state.block]);
+    seq_check_timed_block(c, &c->nodes[node->state.block]);
     seq_context_leave(c, &outer);
     c->facts->entities.at[state].first_goto = first_goto;
     c->facts->entities.at[state].goto_count = c->gotos.count - first_goto;

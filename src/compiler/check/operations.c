@@ -29,12 +29,44 @@ seq_type seq_common_type(seq_type first, seq_type second)
 {
     if (first == second)
         return first;
+    if (seq_type_is_list(first) && seq_type_is_list(second)) {
+        seq_type common = seq_common_type(seq_member_type(first), seq_member_type(second));
+        if (first == SEQ_TYPE_LIST || second == SEQ_TYPE_LIST)
+            return first == SEQ_TYPE_LIST ? second : first;
+        return common ? seq_list_of(common) : SEQ_TYPE_NONE;
+    }
     return (1U << first | 1U << second) == SEQ_A_VECTOR ? SEQ_TYPE_VEC3 : SEQ_TYPE_NONE;
+}
+
+static seq_operation list_operation(seq_operator form, seq_type list)
+{
+    /* Two lists of no known type are both empty, so any type of member will do. */
+    seq_operation chosen = {.op = SEQ_OP_LIST_EQUAL,
+                            .type = list == SEQ_TYPE_LIST ? SEQ_TYPE_NUMBER
+                                                          : (uint8_t)seq_member_type(list),
+                            .is_negated = form == SEQ_OPERATOR_UNEQUAL};
+    if (form == SEQ_OPERATOR_ADD) {
+        chosen.op = SEQ_OP_LIST_JOIN;
+        chosen.result = (uint8_t)list;
+    } else if (form >= SEQ_OPERATOR_EQUAL) {
+        chosen.result = SEQ_TYPE_BOOL;
+    }
+    return chosen;
 }
 
 seq_operation seq_choose_operation(seq_operator form, seq_type left, seq_type right)
 {
     seq_type common = seq_common_type(left, right);
+    bool starts_with_string = left == SEQ_TYPE_STRING;
+    if (form == SEQ_OPERATOR_ADD && left && right &&
+        (starts_with_string || right == SEQ_TYPE_STRING))
+        return (seq_operation){.op = SEQ_OP_CONCAT,
+                               .type = (uint8_t)(starts_with_string ? right : left),
+                               .mode = !starts_with_string,
+                               .result = SEQ_TYPE_STRING,
+                               .is_swapped = starts_with_string};
+    if (seq_type_is_list(common))
+        return list_operation(form, common);
     seq_operation chosen = {.op = operator_rows[form].on_numbers,
                             .is_negated = form == SEQ_OPERATOR_UNEQUAL};
     chosen.is_swapped = form == SEQ_OPERATOR_GREATER || form == SEQ_OPERATOR_AT_LEAST ||
@@ -73,16 +105,18 @@ const seq_builtin seq_builtins[] = {
     NUMERIC_BUILTIN("sin(degrees)",        SIN,        SEQ_A_NUMBER),
     NUMERIC_BUILTIN("cos(degrees)",        COS,        SEQ_A_NUMBER),
     NUMERIC_BUILTIN("atan2(y, x)",         ATAN2,      SEQ_A_NUMBER, SEQ_A_NUMBER),
-    NUMERIC_BUILTIN("length(vector)",      LENGTH,     SEQ_A_VECTOR),
+    NUMERIC_BUILTIN("length(vector or string)", LENGTH, SEQ_A_VECTOR | SEQ_A_STRING),
     NUMERIC_BUILTIN("distance(a, b)",      DISTANCE,   SEQ_A_VECTOR, SEQ_A_VECTOR),
     NUMERIC_BUILTIN("now()",               NOW,        0),
     NUMERIC_BUILTIN("clock()",             CLOCK,      0),
-    NUMERIC_BUILTIN("count(group)",        COUNT,      SEQ_A_GROUP),
+    NUMERIC_BUILTIN("count(group or list)", COUNT,     SEQ_A_GROUP | SEQ_A_LIST),
+    NUMERIC_BUILTIN("index_of(group or list, object)", INDEX_OF, SEQ_MANY_OBJECTS, SEQ_AN_OBJECT),
     NUMERIC_BUILTIN("random(a, b)",        RANDOM,     SEQ_A_NUMBER, SEQ_A_NUMBER),
     NUMERIC_BUILTIN("random_int(a, b)",    RANDOM_INT, SEQ_A_NUMBER, SEQ_A_NUMBER),
     {"chance(p)",     SEQ_BUILTIN_PLAIN, SEQ_OP_CHANCE,   SEQ_TYPE_BOOL, {SEQ_A_NUMBER}},
     {"alive(object)", SEQ_BUILTIN_PLAIN, SEQ_OP_ALIVE,    SEQ_TYPE_BOOL, {SEQ_AN_OBJECT}},
     {"skipping()",    SEQ_BUILTIN_PLAIN, SEQ_OP_SKIPPING, SEQ_TYPE_BOOL, {0}},
+    {"interrupted()", SEQ_BUILTIN_PLAIN, SEQ_OP_INTERRUPTED, SEQ_TYPE_BOOL, {0}},
     {"rgb(r, g, b)",  SEQ_BUILTIN_PLAIN, SEQ_OP_VECTOR,   SEQ_TYPE_COLOR,
      {SEQ_A_NUMBER, SEQ_A_NUMBER, SEQ_A_NUMBER}},
     {"normalize(vector)", SEQ_BUILTIN_ALIKE, SEQ_OP_NORMALIZE, SEQ_TYPE_NONE, {SEQ_A_VECTOR}},
@@ -108,3 +142,29 @@ const seq_builtin seq_builtins[] = {
 /* clang-format on */
 
 const uint32_t seq_builtin_count = SEQ_COUNT(seq_builtins);
+
+const seq_method seq_methods[] = {
+    {"add", "add(object)", "one object", SEQ_OP_GROUP_ADD, {SEQ_AN_OBJECT}},
+    {"insert",
+     "insert(index, object)",
+     "an index and an object",
+     SEQ_OP_GROUP_INSERT,
+     {SEQ_A_NUMBER, SEQ_AN_OBJECT}},
+    {"remove", "remove(object)", "one object", SEQ_OP_GROUP_REMOVE, {SEQ_AN_OBJECT}},
+    {"clear", "clear()", "no arguments", SEQ_OP_GROUP_CLEAR, {0}},
+    {"shuffle", "shuffle()", "no arguments", SEQ_OP_SHUFFLE, {0}}};
+const uint32_t seq_method_count = SEQ_COUNT(seq_methods);
+
+seq_instruction seq_builtin_instruction(const seq_builtin *row, seq_type first, seq_type second)
+{
+    seq_instruction instruction = {.op = row->code};
+    if (row->form == SEQ_BUILTIN_ALIKE)
+        instruction.type = (uint8_t)seq_common_type(first, second);
+    else if (row->code == SEQ_OP_INDEX_OF)
+        instruction.type = (uint8_t)first;
+    else if (row->code == SEQ_OP_LENGTH && first == SEQ_TYPE_STRING)
+        instruction.op = SEQ_OP_STRING_LENGTH;
+    else if (row->code == SEQ_OP_COUNT && seq_type_is_list(first))
+        instruction.op = SEQ_OP_LIST_COUNT;
+    return instruction;
+}

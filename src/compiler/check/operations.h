@@ -8,6 +8,7 @@
 typedef struct seq_operation {
     uint8_t op;      /* seq_op */
     uint8_t type;    /* seq_type, for the instruction */
+    uint8_t mode;    /* likewise */
     uint8_t result;  /* seq_type; none if the operator does not work on these types */
     bool is_swapped; /* the instruction takes the right side first */
     bool is_negated; /* a NOT follows it */
@@ -38,6 +39,21 @@ typedef struct seq_builtin {
 
 extern const seq_builtin seq_builtins[];
 extern const uint32_t seq_builtin_count;
+
+/* A statement such as `g.add(o)`. */
+typedef struct seq_method {
+    const char *name, *usage;
+    const char *takes; /* its arguments, in words */
+    seq_op op;
+    uint32_t parameters[2]; /* seq_types */
+} seq_method;
+
+extern const seq_method seq_methods[];
+extern const uint32_t seq_method_count;
+
+/* The instruction of a plain or alike function, for the types of its first two arguments; if it has
+ * only one, give that twice. */
+seq_instruction seq_builtin_instruction(const seq_builtin *row, seq_type first, seq_type second);
 
 /* The third argument of a built-in function where that is left out: 0 for a vec2's z, and the
  * tolerance of `near`. */

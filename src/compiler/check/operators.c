@@ -12,7 +12,10 @@ SEQ_COLD static void complain_of_operands(seq_checker *c, const seq_node *node, 
     if (node->form >= SEQ_OPERATOR_LESS)
         return;
     if (types & SEQ_A_STRING)
-        seq_explain(c->unit, SEQ_NO_INDEX, "strings have no arithmetic; 'print a, b' joins values");
+        seq_explain(c->unit, SEQ_NO_INDEX, "strings have no arithmetic; '+' joins them");
+    else if (types & SEQ_A_LIST)
+        seq_explain(c->unit, SEQ_NO_INDEX,
+                    "'+' joins two lists of one type; to add a member, write 'l + [x]'");
     else if (types & SEQ_A_COLOR)
         seq_explain(c->unit, SEQ_NO_INDEX, "colours have no arithmetic; 'lerp' mixes them");
     else if (types & SEQ_AN_OBJECT)
@@ -22,6 +25,8 @@ SEQ_COLD static void complain_of_operands(seq_checker *c, const seq_node *node, 
 seq_typed seq_check_operator(seq_checker *c, const seq_node *node, seq_typed left, seq_typed right)
 {
     seq_operation operation = seq_choose_operation(node->form, left.type, right.type);
+    if (!seq_op_is_pure(operation.op))
+        seq_note_use(c, node, SEQ_USES_VM);
     if (operation.result)
         return seq_fold_operation(operation, left, right);
     complain_of_operands(c, node, left.type, right.type);

@@ -17,7 +17,7 @@ void seq_forbid_in_defer(seq_checker *c, const seq_node *node, const char *what)
         return;
     seq_complain(c->unit, seq_first_word(c, node), "a %s runs in one instant, and cannot %s",
                  c->context.kind == SEQ_BODY_DEFER ? "'defer'" : "command", what);
-    if (node->kind != SEQ_NODE_RETURN && node->kind != SEQ_NODE_DEFER)
+    if (node->kind != SEQ_NODE_RETURN && !seq_leaves_cleanup(node))
         seq_explain(c->unit, SEQ_NO_INDEX, "it can 'spawn' or 'queue' this as a job");
 }
 
@@ -37,19 +37,47 @@ static void check_pause(seq_checker *c, const seq_node *node)
     c->waits += !seq_is_known_as(typed, SEQ_TYPE_NUMBER) || typed.value.slots[0].number != 0;
 }
 
+/* The local is made when the first `at` needs it, so it lies in no scope. */
+void seq_check_cue(seq_checker *c, const seq_node *node, seq_node_id time)
+{
+    seq_check_as(c, time, SEQ_A_NUMBER);
+    seq_warn_of_bare_duration(c, &c->nodes[time]);
+    if (!c->context.timed)
+        return;
+    const seq_fact *start = seq_fact_for(c, c->context.timed);
+    if (!start->meaning) {
+        uint32_t scope = seq_scope_open(c);
+        uint32_t local = seq_scope_bind(c, seq_unit_name(c->unit, "(start)"), SEQ_NO_INDEX,
+                                        SEQ_LOCAL_START, seq_typed_as(SEQ_TYPE_NUMBER));
+        seq_scope_close(c, scope, node->at.start);
+        seq_note_meaning(c, c->context.timed, SEQ_MEANS_LOCAL, local);
+    }
+    seq_note_meaning(c, node, SEQ_MEANS_LOCAL, start->declaration);
+}
+
 static void check_command(seq_checker *c, const seq_node *node)
 {
-    static const uint32_t subjects[] = {[SEQ_COMMAND_STOP] = SEQ_AN_OBJECT | SEQ_A_CHANNEL,
-                                        [SEQ_COMMAND_DESTROY] = SEQ_AN_OBJECT,
+    static const uint32_t subjects[] = {[SEQ_COMMAND_STOP] =
+                                            SEQ_AN_OBJECT | SEQ_MANY_OBJECTS | SEQ_A_CHANNEL,
+                                        [SEQ_COMMAND_DESTROY] = SEQ_AN_OBJECT | SEQ_MANY_OBJECTS,
                                         [SEQ_COMMAND_EXPECT] = SEQ_A_BOOL,
                                         [SEQ_COMMAND_PAUSE] = SEQ_A_CHANNEL,
                                         [SEQ_COMMAND_RESUME] = SEQ_A_CHANNEL,
                                         [SEQ_COMMAND_FINISH] = SEQ_A_CHANNEL,
-                                        [SEQ_COMMAND_TIMESCALE] = SEQ_A_CHANNEL};
+                                        [SEQ_COMMAND_TIMESCALE] = SEQ_A_CHANNEL,
+                                        [SEQ_COMMAND_HOLD] = SEQ_AN_OBJECT | SEQ_A_CHANNEL};
     if (node->form == SEQ_COMMAND_DELAY || node->form == SEQ_COMMAND_BLOCK) {
         check_pause(c, node);
         return;
     }
+    if (node->form == SEQ_COMMAND_AT) {
+        seq_forbid_in_defer(c, node, "wait");
+        seq_check_cue(c, node, node->command.subject);
+        c->waits++;
+        return;
+    }
+    if (node->form == SEQ_COMMAND_HOLD)
+        seq_check_cleanup(c, node);
     seq_check_as(c, node->command.subject, subjects[node->form]);
     if (node->command.amount)
         seq_check_as(c, node->command.amount, SEQ_A_NUMBER);
@@ -66,13 +94,7 @@ static void check_print(seq_checker *c, const seq_node *node)
         seq_check_expression(c, each);
 }
 
-typedef struct group_method {
-    const char *name, *takes;
-    seq_op op;
-    uint32_t parameters[2]; /* seq_types */
-} group_method;
-
-static void check_method_arguments(seq_checker *c, const seq_node *node, const group_method *method)
+static void check_method_arguments(seq_checker *c, const seq_node *node, const seq_method *method)
 {
     seq_node_id argument = node->call.arguments;
     size_t count = 0;
@@ -87,25 +109,26 @@ static void check_method_arguments(seq_checker *c, const seq_node *node, const g
 
 static void check_group_method(seq_checker *c, const seq_node *node, const seq_node *member)
 {
-    static const group_method methods[] = {
-        {"add", "one object", SEQ_OP_GROUP_ADD, {SEQ_AN_OBJECT}},
-        {"remove", "one object", SEQ_OP_GROUP_REMOVE, {SEQ_AN_OBJECT}},
-        {"clear", "no arguments", SEQ_OP_GROUP_CLEAR, {0}},
-        {"shuffle", "no arguments", SEQ_OP_SHUFFLE, {0}}};
     seq_guess guess = {.typed = member->word->text};
-    for (const group_method *method = methods; method < methods + SEQ_COUNT(methods); method++) {
+    for (const seq_method *method = seq_methods; method < seq_methods + seq_method_count;
+         method++) {
         if (!strcmp(method->name, member->word->text)) {
             seq_note_meaning(c, member, SEQ_MEANS_METHOD, method->op);
-            seq_check_as(c, member->owner, SEQ_A_GROUP);
-            check_method_arguments(c, node, method);
+            seq_typed owner = seq_check_expression(c, &c->nodes[member->owner]);
+            if (seq_type_is_list(owner.type))
+                seq_complain(c->unit, node->at,
+                             "a list never changes; to extend a 'var', write 'l += [x]'");
+            else if (seq_require(c, &c->nodes[member->owner], owner, SEQ_A_GROUP).type)
+                check_method_arguments(c, node, method);
             return;
         }
         seq_guess_try(&guess, method->name);
     }
     seq_complain(c->unit, seq_word_extent(member), "there is no method '%s'", member->word->text);
     if (!seq_suggest(c->unit, &guess))
-        seq_explain(c->unit, SEQ_NO_INDEX,
-                    "only groups have methods: add(o), remove(o), clear() and shuffle()");
+        seq_explain(
+            c->unit, SEQ_NO_INDEX,
+            "only groups have methods: add(o), insert(i, o), remove(o), clear() and shuffle()");
 }
 
 static void check_bare(seq_checker *c, const seq_node *node)
@@ -202,10 +225,20 @@ void seq_check_block(seq_checker *c, const seq_node *block)
     uint32_t outer = seq_scope_open(c);
     SEQ_EACH_NODE (c->nodes, each, block->block.statements) {
         c->has_sequel = each->next || c->context.goes_on;
+        c->is_followed = each->next || c->context.task_goes_on;
         if (!skips_handlers || each->kind != SEQ_NODE_HANDLER)
             seq_check_statement(c, each);
         seq_warn_of_indented_delay(c, each);
     }
+    seq_scope_close(c, outer, block->at.end);
+}
+
+void seq_check_timed_block(seq_checker *c, const seq_node *block)
+{
+    uint32_t outer = seq_scope_open(c);
+    c->context.timed = block;
+    seq_check_shared_clauses(c, block);
+    seq_check_block(c, block);
     seq_scope_close(c, outer, block->at.end);
 }
 

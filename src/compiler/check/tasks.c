@@ -2,12 +2,14 @@
  */
 #include "compiler/check/warnings.h"
 
-seq_check_context seq_context_enter(seq_checker *c, seq_body_kind kind)
+seq_check_context seq_context_enter(seq_checker *c, seq_body_kind kind, const seq_node *task)
 {
     seq_check_context outer = c->context;
     bool leaves_brain = kind == SEQ_BODY_JOB || kind == SEQ_BODY_DEFER;
     c->context = (seq_check_context){
         .kind = kind,
+        .task = kind == SEQ_BODY_DEFER ? outer.task : task,
+        .timed = outer.timed,
         .symbol = outer.symbol,
         .frame = seq_body_shares_frame(kind) ? outer.frame : ++c->frames,
         .brain = leaves_brain ? SEQ_NO_INDEX : outer.brain,
@@ -28,8 +30,11 @@ seq_check_context seq_context_leave(seq_checker *c, const seq_check_context *out
 
 seq_check_context seq_check_body(seq_checker *c, seq_body_kind kind, const seq_node *block)
 {
-    seq_check_context outer = seq_context_enter(c, kind);
-    seq_check_block(c, block);
+    seq_check_context outer = seq_context_enter(c, kind, block);
+    if (kind == SEQ_BODY_JOB)
+        seq_check_timed_block(c, block);
+    else
+        seq_check_block(c, block);
     return seq_context_leave(c, &outer);
 }
 
@@ -41,7 +46,7 @@ static const seq_node *lone_statement(const seq_checker *c, const seq_node *bloc
 
 static bool needs_company(const seq_node *node)
 {
-    return node->kind == SEQ_NODE_LET || node->kind == SEQ_NODE_VAR || node->kind == SEQ_NODE_DEFER;
+    return node->kind == SEQ_NODE_LET || node->kind == SEQ_NODE_VAR || seq_leaves_cleanup(node);
 }
 
 static void check_lone_statement(seq_checker *c, const seq_node *block)
@@ -58,6 +63,8 @@ void seq_check_async(seq_checker *c, const seq_node *node)
     uint32_t waits = c->waits;
     seq_forbid_in_defer(c, node, "start tasks");
     check_lone_statement(c, block);
+    if (node->task.time)
+        seq_check_cue(c, node, node->task.time);
     if (seq_check_body(c, SEQ_BODY_ASYNC, block).loops_for_ever)
         c->context.endless_async = node->at.start;
     /* A branch is over only when what it started is. */
@@ -80,7 +87,9 @@ static void require_branch(seq_checker *c, const seq_node *branch)
     if (!needs_company(branch) && branch->kind != SEQ_NODE_ASYNC && !is_bare_block)
         return;
     seq_extent word = seq_first_word(c, branch);
-    seq_complain(c->unit, word, "'%.*s' cannot be a branch", SEQ_QUOTE(c->unit, word));
+    bool is_cue = branch->kind == SEQ_NODE_ASYNC && branch->task.time;
+    seq_complain(c->unit, word, "'%.*s'%s cannot be a branch", SEQ_QUOTE(c->unit, word),
+                 is_cue ? " with a block" : "");
     seq_explain(
         c->unit, SEQ_NO_INDEX, "%s",
         branch->kind == SEQ_NODE_ASYNC
@@ -94,12 +103,13 @@ static void require_branch(seq_checker *c, const seq_node *branch)
 static seq_check_context check_branch(seq_checker *c, const seq_node *branch, bool is_race,
                                       bool has_sequel)
 {
-    seq_check_context outer = seq_context_enter(c, SEQ_BODY_BRANCH);
+    seq_check_context outer = seq_context_enter(c, SEQ_BODY_BRANCH, branch);
     uint32_t scope = seq_scope_open(c);
     c->has_sequel = c->context.goes_on = has_sequel && !is_race;
     c->context.is_conditional |= is_race;
+    c->is_followed = false;
     if (branch->kind == SEQ_NODE_INNER)
-        seq_check_block(c, &c->nodes[branch->task.block]);
+        seq_check_timed_block(c, &c->nodes[branch->task.block]);
     else
         seq_check_statement(c, branch);
     seq_scope_close(c, scope, branch->at.end);
@@ -115,6 +125,8 @@ void seq_check_branches(seq_checker *c, const seq_node *node)
     if (node->kind == SEQ_NODE_INNER) {
         endless_async = check_branch(c, node, false, has_sequel).endless_async;
     } else {
+        uint32_t scope = seq_scope_open(c);
+        seq_check_shared_clauses(c, &c->nodes[node->task.block]);
         SEQ_EACH_NODE (c->nodes, branch, c->nodes[node->task.block].block.statements) {
             require_branch(c, branch);
             seq_check_context inner = check_branch(c, branch, is_race, has_sequel);
@@ -124,19 +136,27 @@ void seq_check_branches(seq_checker *c, const seq_node *node)
                 endless_async = inner.endless_async;
         }
         seq_warn_of_branches(c, node);
+        seq_scope_close(c, scope, node->at.end);
     }
     if (c->exits == exits)
         seq_await_async(c, node, endless_async, has_sequel);
 }
 
+void seq_check_cleanup(seq_checker *c, const seq_node *node)
+{
+    bool is_defer = node->kind == SEQ_NODE_DEFER;
+    seq_forbid_in_defer(c, node, is_defer ? "hold a 'defer'" : "'hold' anything");
+    if (!c->context.is_in_loop)
+        return;
+    seq_complain(c->unit, seq_first_word(c, node),
+                 "a '%s' cannot stand inside a loop of the same task", is_defer ? "defer" : "hold");
+    seq_explain(c->unit, SEQ_NO_INDEX, "to %s each pass, put both in 'sequence { }'",
+                is_defer ? "run it after" : "end it with");
+}
+
 void seq_check_defer(seq_checker *c, const seq_node *node)
 {
-    seq_forbid_in_defer(c, node, "hold a 'defer'");
-    if (c->context.is_in_loop) {
-        seq_complain(c->unit, seq_first_word(c, node),
-                     "a 'defer' cannot stand inside a loop of the same task");
-        seq_explain(c->unit, SEQ_NO_INDEX, "to run it after each pass, put both in 'sequence { }'");
-    }
+    seq_check_cleanup(c, node);
     seq_check_body(c, SEQ_BODY_DEFER, &c->nodes[node->task.block]);
 }
 
@@ -149,7 +169,8 @@ void seq_check_job(seq_checker *c, const seq_node *node)
     check_lone_statement(c, block);
     if (node->is_queued && lone->kind == SEQ_NODE_ASYNC)
         seq_complain(c->unit, seq_first_word(c, lone),
-                     "an 'async' cannot be queued; for a job that holds up no other, use 'spawn'");
+                     "an %s cannot be queued; for a job that holds up no other, use 'spawn'",
+                     lone->task.time ? "'at' with a block" : "'async'");
     seq_check_body(c, SEQ_BODY_JOB, block);
     c->waits = waits;
     c->exits = exits;

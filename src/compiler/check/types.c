@@ -3,13 +3,32 @@
 
 const char *seq_type_phrase(seq_type type)
 {
-    static const char phrases[][10] = {"nothing",   "a number", "a bool",   "a string",
-                                       "a vec2",    "a vec3",   "a colour", "an easing",
-                                       "an object", "a group",  "a channel"};
+    static const char *const phrases[] = {"nothing",
+                                          "a number",
+                                          "a bool",
+                                          "a string",
+                                          "a vec2",
+                                          "a vec3",
+                                          "a colour",
+                                          "an easing",
+                                          "an object",
+                                          "a group",
+                                          "a channel",
+                                          "a list",
+                                          "a list of numbers",
+                                          "a list of bools",
+                                          "a list of strings",
+                                          "a list of vec2s",
+                                          "a list of vec3s",
+                                          "a list of colours",
+                                          "a list of easings",
+                                          "a list of objects",
+                                          "a list of groups",
+                                          "a list of channels"};
     return phrases[type];
 }
 
-seq_type seq_type_named(seq_checker *c, const seq_node *name)
+static seq_type plain_type_named(seq_checker *c, const seq_node *name)
 {
     static const seq_alias foreign[] = {
         {"boolean", "bool"}, {"double", "number"}, {"float", "number"}, {"int", "number"},
@@ -26,15 +45,32 @@ seq_type seq_type_named(seq_checker *c, const seq_node *name)
     if (!seq_suggest(c->unit, &guess))
         seq_explain(c->unit, SEQ_NO_INDEX,
                     "the types are number, bool, string, vec2, vec3, color, ease, object, group "
-                    "and channel");
+                    "and channel, and lists such as [number]");
     return SEQ_TYPE_NONE;
+}
+
+seq_type seq_type_named(seq_checker *c, const seq_node *name)
+{
+    if (name->kind != SEQ_NODE_LIST)
+        return plain_type_named(c, name);
+    if (c->nodes[name->items].kind == SEQ_NODE_LIST) {
+        seq_complain(c->unit, name->at, "a list cannot hold lists");
+        return SEQ_TYPE_NONE;
+    }
+    seq_type member = plain_type_named(c, &c->nodes[name->items]);
+    return member ? seq_list_of(member) : SEQ_TYPE_NONE;
 }
 
 static const char *hint_for_type(seq_type found, uint32_t types)
 {
-    if (found == SEQ_TYPE_GROUP && types & SEQ_AN_OBJECT)
+    if (seq_type_in(found, SEQ_MANY_OBJECTS) && types & SEQ_AN_OBJECT)
         return "pick a member, as in 'g[0]', or take all with 'parallel for o in g { ... }'";
-    if (found == SEQ_TYPE_NUMBER && types == SEQ_A_GROUP)
+    if (found == seq_list_of(SEQ_TYPE_NUMBER) && types & SEQ_A_VECTOR)
+        return "a vector stands in parentheses: (1, 2)";
+    if (found == seq_list_of(SEQ_TYPE_OBJECT) && types == SEQ_A_GROUP)
+        return "a group can change, and is declared as 'group g = [a, b]'; a list's type is "
+               "'[object]'";
+    if (found == SEQ_TYPE_NUMBER && types == (SEQ_A_GROUP | SEQ_A_LIST))
         return "to count, write 'for i in 0..N' or 'repeat N'";
     if (found == SEQ_TYPE_NUMBER && types == SEQ_A_BOOL)
         return "compare it, as in 'x != 0'";
@@ -55,7 +91,10 @@ void seq_complain_of_type(seq_checker *c, const seq_node *node, seq_type found, 
         return;
     char bytes[128];
     seq_text expected = {.at = bytes, .capacity = sizeof bytes};
-    for (uint32_t left = types; left; left &= left - 1) {
+    /* Any list is just "a list". */
+    uint32_t shown =
+        (types & SEQ_A_LIST) == SEQ_A_LIST ? (types & SEQ_A_MEMBER) | SEQ_AN_EMPTY_LIST : types;
+    for (uint32_t left = shown; left; left &= left - 1) {
         if (expected.size)
             seq_text_add(&expected, left & (left - 1) ? ", " : " or ");
         seq_text_add(&expected, seq_type_phrase(seq_lowest_bit(left)));
@@ -68,9 +107,31 @@ void seq_complain_of_type(seq_checker *c, const seq_node *node, seq_type found, 
 
 seq_typed seq_convert(seq_checker *c, const seq_node *node, seq_typed typed, seq_type type)
 {
-    if (typed.type == SEQ_TYPE_VEC2 && type == SEQ_TYPE_VEC3)
-        typed.type = SEQ_TYPE_VEC3;
+    if (type && seq_common_type(typed.type, type) == type)
+        typed.type = (uint8_t)type;
     return seq_require(c, node, typed, 1U << type);
+}
+
+seq_typed seq_require_own_type(seq_checker *c, const seq_node *node, seq_typed typed)
+{
+    if (typed.type != SEQ_TYPE_LIST)
+        return typed;
+    seq_complain(c->unit, node->at, "nothing here says what this empty list would hold");
+    seq_explain(c->unit, SEQ_NO_INDEX, "state a type, as in 'var cues: [number] = []'");
+    return SEQ_UNTYPED;
+}
+
+seq_typed seq_require_stated_type(seq_checker *c, const seq_node *binding, seq_typed typed)
+{
+    const seq_node *value = &c->nodes[binding->binding.value];
+    if (binding->binding.type) {
+        seq_type type = seq_type_named(c, &c->nodes[binding->binding.type]);
+        typed = seq_convert(c, value, typed, type);
+        typed.type = (uint8_t)type;
+    }
+    if (binding->kind == SEQ_NODE_VAR)
+        typed.is_known = typed.has_known_members = false;
+    return seq_require_own_type(c, value, typed);
 }
 
 uint32_t seq_property_types(const seq_checker *c, uint32_t property, uint8_t part)

@@ -75,7 +75,7 @@ static seq_guess guess_name(seq_checker *c, const seq_word *typed, seq_word_spac
     c->guessed_words += c->unit->words.count;
     for (uint32_t i = 0; i < c->unit->words.capacity; i++) {
         const seq_word *word = c->unit->words.entries[i].word;
-        if (!word || (unsigned char)word->text[0] == SEQ_KEY_STATE)
+        if (!word || (unsigned char)word->text[0] == SEQ_KEY_STATE || word->text[0] == '(')
             continue;
         uint32_t symbol = word->symbol[space];
         if ((symbol != SEQ_NO_INDEX && kinds >> c->program->symbols.at[symbol].kind & 1) ||

@@ -32,22 +32,25 @@ static bool may_turn_as_written(seq_typed from, seq_typed to)
 
 void seq_warn_of_long_turn(seq_checker *c, const seq_clause_set *clauses)
 {
-    if (!(clauses->given & SEQ_WITH(TO)))
+    seq_clause which = clauses->given & SEQ_GOAL_CLAUSES ? SEQ_CLAUSE_TO : SEQ_CLAUSE_FROM;
+    if (!(clauses->given >> which & 1))
         return;
-    seq_typed goal = clauses->values[SEQ_CLAUSE_TO];
+    seq_typed goal = clauses->values[which];
     if (!goal.is_known || !seq_type_in(goal.type, SEQ_A_NUMBER | SEQ_A_VEC3) ||
-        (clauses->given & SEQ_WITH(FROM) &&
+        (which == SEQ_CLAUSE_TO && clauses->given & SEQ_WITH(FROM) &&
          may_turn_as_written(clauses->values[SEQ_CLAUSE_FROM], goal)))
         return;
     seq_vec3 angles = known_angles(goal);
     float widest = fmaxf(fabsf(angles.x), fmaxf(fabsf(angles.y), fabsf(angles.z)));
-    const seq_node *clause = clauses->nodes[SEQ_CLAUSE_TO];
+    const seq_node *clause = clauses->nodes[which];
     if (widest > HALF_TURN)
         seq_warn(c->unit, (seq_extent){clause->at.start, c->nodes[clause->value].at.end},
-                 "'rotate to' takes the shortest way, and so %s; to spin, use 'by', or give both "
+                 "'rotate %s' takes the shortest way, and so %s; to spin, use 'by', or give both "
                  "'from' and 'to'",
-                 widest >= WHOLE_TURN ? "makes no whole turn"
-                                      : "turns from 0 the other way round to an angle beyond 180");
+                 clause->word->text,
+                 widest >= WHOLE_TURN
+                     ? "makes no whole turn"
+                     : "turns the other way round between 0 and an angle beyond 180");
 }
 
 static bool is_known_outside_unit(const seq_checker *c, const seq_node *value)

@@ -35,7 +35,8 @@ static bool read_plain_move(const seq_checker *c, const seq_node *node, plain_mo
 {
     if (node->kind == SEQ_NODE_INNER)
         node = &c->nodes[c->nodes[node->task.block].block.statements];
-    const seq_node *goal = plain_goal(c, node, SEQ_WITH(DELAY) | SEQ_WITH(YOYO));
+    const seq_node *goal =
+        plain_goal(c, node, SEQ_WITH(DELAY) | SEQ_WITH(STAGGER) | SEQ_WITH(YOYO));
     if (!goal)
         return false;
     const seq_target *target = action_target(c, node);

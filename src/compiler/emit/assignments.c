@@ -1,17 +1,19 @@
 /* The code that declares locals, and that assigns variables and properties. */
 #include "compiler/emit/emitter.h"
 
-void seq_emit_local(seq_emitter *e, const seq_node *node)
+void seq_emit_local(seq_emitter *e, uint32_t local, seq_node_id value, seq_offset place)
 {
-    uint32_t mark = e->body.top, local = seq_declaration_of(e, node->binding.name);
-    bool is_var = node->kind == SEQ_NODE_VAR;
-    if (e->facts->locals.at[local].typed.is_known)
+    const seq_local *declared = &e->facts->locals.at[local];
+    uint32_t mark = e->body.top;
+    bool is_var = declared->role == SEQ_LOCAL_VAR;
+    if (declared->typed.is_known)
         return;
-    seq_term term = seq_emit_value(e, node->binding.value);
+    seq_term term = seq_emit_value(e, value);
+    term.type = declared->typed.type;
     e->body.top = mark;
     /* A `let` of what never changes is only another name for it. */
     if (is_var || term.form != SEQ_FIXED) {
-        term = seq_code_temporary(e, term, mark, node->at.start);
+        term = seq_code_temporary(e, term, mark, place);
         term.form = is_var ? SEQ_VARIABLE : SEQ_FIXED;
     }
     seq_bind_local(e, local, term);
@@ -56,9 +58,9 @@ static seq_term updated_property(seq_emitter *e, const seq_node *node, const seq
 }
 
 static void assign_property(seq_emitter *e, const seq_node *node, const seq_target *target,
-                            const seq_term *object)
+                            const seq_term *object, uint32_t guard)
 {
-    uint32_t guard = seq_code_guard(e, object, false, node->at.start), mark = e->body.top;
+    uint32_t mark = e->body.top;
     seq_term value = seq_emit_value(e, node->assign.value);
     bool nudges = is_nudge(e, target->property, node->form);
     if (nudges)
@@ -94,13 +96,34 @@ static void assign_variable(seq_emitter *e, const seq_node *node, const seq_targ
     seq_code_store(e, variable.operand, value, place);
 }
 
+SEQ_APART static void assign_members(seq_emitter *e, const seq_node *node, const seq_target *target)
+{
+    seq_member_loop loop;
+    seq_frame_mark mark = seq_frame_now(e);
+    seq_members_hold(e, &loop, seq_emit_term(e, target->holder), mark, node->at.start);
+    loop.step.mode = 1;
+    seq_members_begin(e, &loop, target->index);
+    assign_property(e, node, target, &loop.member, SEQ_NO_INDEX);
+    seq_members_end(e, &loop);
+}
+
 void seq_emit_assignment(seq_emitter *e, const seq_node *node)
 {
-    const seq_target *target = &e->facts->targets.at[seq_fact_of(e, node)->declaration];
-    if (target->property == SEQ_NO_INDEX) {
-        assign_variable(e, node, target);
-        return;
+    seq_target target = e->facts->targets.at[seq_fact_of(e, node)->declaration];
+    const seq_fact *holder = &e->facts->of_nodes.at[target.holder];
+    seq_term object;
+    if (target.index) {
+        assign_members(e, node, &target);
+    } else if (target.property != SEQ_NO_INDEX) {
+        object = seq_emit_term(e, target.holder);
+        assign_property(e, node, &target, &object,
+                        seq_code_guard(e, &object, false, node->at.start));
+    } else if (holder->meaning == SEQ_MEANS_SYMBOL &&
+               seq_symbol_is_tweened(&e->program->symbols.at[holder->declaration])) {
+        object = seq_named_term(e, target.holder);
+        target.property = holder->declaration;
+        assign_property(e, node, &target, &object, SEQ_NO_INDEX);
+    } else {
+        assign_variable(e, node, &target);
     }
-    seq_term object = seq_emit_term(e, target->holder);
-    assign_property(e, node, target, &object);
 }

@@ -48,12 +48,12 @@ SEQ_APART static seq_term emit_builtin(seq_emitter *e, const seq_node *node, con
 {
     seq_term terms[SEQ_MOST_BUILTIN_ARGUMENTS] = {
         [2] = seq_number_term(seq_absent_argument(row->code))};
-    seq_instruction instruction = {.op = row->code, .place = node->at.start};
     uint32_t mark = e->body.top, count = 0;
     for (seq_node_id id = node->call.arguments; id; id = e->nodes[id].next)
         terms[count++] = seq_emit_term(e, id);
-    if (row->form == SEQ_BUILTIN_ALIKE)
-        instruction.type = (uint8_t)seq_common_type(terms[0].type, terms[count > 1].type);
+    seq_instruction instruction =
+        seq_builtin_instruction(row, terms[0].type, terms[count > 1].type);
+    instruction.place = node->at.start;
     return seq_code_compute(e, instruction, seq_fact_of(e, node)->type, mark, terms,
                             row->parameters[2] ? SEQ_MOST_BUILTIN_ARGUMENTS : count);
 }
@@ -78,14 +78,6 @@ seq_term seq_emit_apply(seq_emitter *e, const seq_node *node)
     const seq_builtin *row = &seq_builtins[callee->declaration];
     return row->form == SEQ_BUILTIN_POOL ? emit_pool_query(e, node, row)
                                          : emit_builtin(e, node, row);
-}
-
-static bool has_delay_clause(const seq_emitter *e, const seq_node *call)
-{
-    SEQ_EACH_NODE (e->nodes, clause, call->call.clauses)
-        if (clause->word->clause == SEQ_CLAUSE_DELAY + 1)
-            return true;
-    return false;
 }
 
 static void keep_arguments_alive(seq_emitter *e, uint32_t symbol, seq_operand argument)
@@ -129,8 +121,9 @@ seq_term seq_emit_call(seq_emitter *e, const seq_node *node)
     bool is_function = e->program->symbols.at[symbol].kind == SEQ_KIND_FUNCTION;
     bool is_hosted = e->program->symbols.at[symbol].kind == SEQ_KIND_ACTION;
     /* A host action that is loaded from a save begins again, with its arguments. */
-    bool arguments_last = has_delay_clause(e, node) || is_hosted;
+    bool arguments_last = seq_has_clause(e, node->call.clauses, SEQ_CLAUSE_DELAY) || is_hosted;
     seq_instruction call = {.b = symbol, .place = node->at.start};
+    seq_code_uninterrupted(e, call.place);
     if (is_hosted)
         call.a = seq_code_claim(e, SEQ_HOSTED_SLOTS);
     call.c = seq_emit_arguments(e, symbol, node->call.arguments, arguments_last, call.place);

@@ -74,7 +74,7 @@ static void emit_counted(seq_emitter *e, const seq_node *node, seq_node_id block
     seq_instruction again = SEQ_INSTRUCTION(JUMP, step.place, .a = e->program->code.count);
     seq_code_jump(e, &done, step);
     if (node->is_parallel) {
-        seq_emit_own_frame(e, SEQ_INSTRUCTION(BRANCH, step.place, .a = 0), SEQ_BODY_PASS, block);
+        seq_emit_own_frame(e, SEQ_INSTRUCTION(BRANCH, step.place, .a = 0), SEQ_BODY_PASS, node);
         seq_code_add(e, again);
     } else {
         breaks = emit_passes(e, block, &again);
@@ -111,36 +111,34 @@ void seq_emit_repeat(seq_emitter *e, const seq_node *node)
     emit_counted(e, node, node->repeat.block, step);
 }
 
-/* Gives the instruction that takes the next member. */
-SEQ_APART static seq_instruction begin_walk(seq_emitter *e, const seq_node *node)
+SEQ_APART static void emit_member_loop(seq_emitter *e, const seq_node *node)
 {
-    seq_offset place = node->at.start;
     seq_node_id name = node->each.names, second = e->nodes[name].next;
-    uint32_t mark = e->body.top;
-    seq_term group = seq_emit_term(e, node->each.source);
-    SEQ_CODE(e, WALK, place, .a = seq_code_operand(e, &group));
-    keep_number(e, "(index)", seq_number_term(-1), mark, place);
-    seq_operand member = seq_claim_local(e, seq_declaration_of(e, name));
+    seq_frame_mark mark = seq_frame_now(e);
+    seq_member_loop loop;
+    seq_members_hold(e, &loop, seq_emit_term(e, node->each.source), mark, node->at.start);
+    seq_emit_shared_clauses(e, node->each.block);
+    seq_bind_local(e, seq_declaration_of(e, name), loop.member);
     if (second)
-        seq_bind_local(e, seq_declaration_of(e, second),
-                       seq_term_at(SEQ_TYPE_NUMBER, SEQ_FIXED, seq_frame_slot(mark)));
-    return SEQ_INSTRUCTION(WALK_NEXT, place, .b = seq_frame_slot(mark), .c = member);
+        seq_bind_local(e, seq_declaration_of(e, second), loop.index);
+    emit_counted(e, node, node->each.block, loop.step);
+    seq_members_let_go(e, &loop);
 }
 
 void seq_emit_for(seq_emitter *e, const seq_node *node)
 {
     uint32_t live = e->body.live;
-    seq_instruction step;
+    if (node->is_parallel)
+        seq_code_uninterrupted(e, node->at.start);
     if (node->each.limit) {
-        step = begin_range(e, node->each.source, node->each.limit, node->at.start);
+        seq_instruction step = begin_range(e, node->each.source, node->each.limit, node->at.start);
+        seq_emit_shared_clauses(e, node->each.block);
         step.c = seq_claim_local(e, seq_declaration_of(e, node->each.names));
+        emit_counted(e, node, node->each.block, step);
     } else {
-        step = begin_walk(e, node);
+        emit_member_loop(e, node);
     }
-    emit_counted(e, node, node->each.block, step);
     e->body.live = live;
-    if (step.op == SEQ_OP_WALK_NEXT)
-        SEQ_CODE(e, WALK_END, node->at.start, .a = 0);
     if (node->is_parallel)
         SEQ_CODE(e, JOIN, node->at.start, .a = 0);
 }

@@ -8,7 +8,8 @@ static seq_open_body open_routine(seq_emitter *e, uint32_t symbol, seq_body_kind
 {
     e->body = (seq_open_body){.symbol = symbol};
     e->program->symbols.at[symbol].body = e->program->bodies.count;
-    seq_open_body outer = seq_body_open(e, kind);
+    seq_open_body outer = seq_body_open(
+        e, kind, kind == SEQ_BODY_SEQUENCE ? e->facts->entities.at[symbol].node->routine.body : 0);
     for (uint32_t i = 0; i < e->program->symbols.at[symbol].count; i++)
         seq_claim_local(e, e->facts->entities.at[symbol].first_local + i);
     seq_body_begin(e);
@@ -50,7 +51,7 @@ static void emit_task_routine(seq_emitter *e, uint32_t symbol, const seq_node *n
         e->body = seq_body_close(e, &outer, node->at);
         seq_emit_states(e, symbol);
     } else {
-        seq_emit_block(e, node->routine.body);
+        seq_emit_timed_block(e, node->routine.body);
         SEQ_CODE(e, END, node->at.end - 1, .a = 0);
         seq_body_close(e, &outer, node->at);
     }
@@ -88,7 +89,7 @@ static void emit_symbols(seq_emitter *e)
     for (uint32_t symbol = 0; symbol < count && !e->unit->halted; symbol++)
         emit_symbol(e, symbol, entities[symbol].node);
     e->body = (seq_open_body){.symbol = SEQ_NO_INDEX};
-    seq_open_body outer = seq_body_open(e, SEQ_BODY_INIT);
+    seq_open_body outer = seq_body_open(e, SEQ_BODY_INIT, 0);
     seq_emit_initial_values(e);
     seq_body_close(e, &outer, (seq_extent){0, 0});
 }

@@ -53,6 +53,7 @@ typedef struct seq_open_body {
     seq_open_loop *loop; /* of this task */
     bool is_background;  /* the present instructions are a background part */
     bool is_in_background_machine;
+    bool asks_interrupted; /* its task uses `interrupted()` */
 } seq_open_body;
 
 enum { SEQ_CONSTANT_HINTS = 256 };
@@ -70,6 +71,11 @@ typedef struct seq_emitter {
     uint32_t label;     /* the last instruction that a jump was led to */
     uint32_t constant_hints[SEQ_CONSTANT_HINTS];
 } seq_emitter;
+
+static inline seq_node_id seq_id_of(const seq_emitter *e, const seq_node *node)
+{
+    return (seq_node_id)(node - e->nodes);
+}
 
 static inline const seq_fact *seq_fact_of(const seq_emitter *e, const seq_node *node)
 {
@@ -163,14 +169,20 @@ seq_operand seq_row_finish(seq_emitter *e, const seq_term_row *row, bool must_la
 
 /* ---- frames.c: bodies, and the locals in their frames ---- */
 
-/* Starts a body at the next instruction, and gives the one around it. */
-seq_open_body seq_body_open(seq_emitter *e, seq_body_kind kind);
+/* Starts a body at the next instruction, and gives the one around it. `task` is the block or branch
+ * that it runs, or 0. */
+seq_open_body seq_body_open(seq_emitter *e, seq_body_kind kind, seq_node_id task);
 /* Says that the locals which the body starts with have been bound. */
 void seq_body_begin(seq_emitter *e);
 /* Ends it, after its last instruction, and gives it as it was left. */
 seq_open_body seq_body_close(seq_emitter *e, const seq_open_body *outer, seq_extent at);
-/* At the start of a body with a fresh frame: copies the locals that `block` uses into it. */
-void seq_body_capture(seq_emitter *e, const seq_node *block);
+/* At the start of a body with a fresh frame: copies into it the locals that this node, and those
+ * that it is made of, use. */
+void seq_body_capture(seq_emitter *e, const seq_node *last);
+/* Likewise copies a value of one slot that has no name, for use before the task first waits. */
+seq_term seq_body_capture_term(seq_emitter *e, seq_term term);
+/* Before each statement after which `interrupted()` starts afresh. */
+void seq_code_uninterrupted(seq_emitter *e, seq_offset place);
 
 /* What the frame holds at some point of a body. */
 typedef struct seq_frame_mark {
@@ -212,7 +224,8 @@ void seq_outline_close(seq_emitter *e);
 seq_term seq_emit_term(seq_emitter *e, seq_node_id id);
 /* An expression, or a `call` with a result. */
 seq_term seq_emit_value(seq_emitter *e, seq_node_id id);
-/* The variable or value that a name stands for, and never a copy. */
+/* The variable or value that a name stands for, and never a copy. For a tweened `var` it is the
+ * object that carries it. */
 seq_term seq_named_term(const seq_emitter *e, seq_node_id name);
 seq_term seq_code_get(seq_emitter *e, uint32_t property, seq_term object, uint32_t mark,
                       seq_offset place);
@@ -252,11 +265,14 @@ static inline seq_term seq_clause_or(const seq_clause_terms *clauses, seq_clause
     return clauses->given >> clause & 1 ? clauses->terms[clause] : absent;
 }
 
+bool seq_has_clause(const seq_emitter *e, seq_node_id first, seq_clause clause);
+void seq_emit_shared_clauses(seq_emitter *e, seq_node_id block);
 void seq_emit_action(seq_emitter *e, const seq_node *node);
 
 /* ---- assignments.c ---- */
 
-void seq_emit_local(seq_emitter *e, const seq_node *node);
+/* Computes a value for the local, unless that is known. */
+void seq_emit_local(seq_emitter *e, uint32_t local, seq_node_id value, seq_offset place);
 void seq_emit_assignment(seq_emitter *e, const seq_node *node);
 
 /* ---- statements.c ---- */
@@ -266,6 +282,30 @@ void seq_emit_statement(seq_emitter *e, const seq_node *node);
 void seq_emit_bare_statement(seq_emitter *e, const seq_node *node);
 /* It leaves out the handlers of a state. */
 void seq_emit_block(seq_emitter *e, seq_node_id block);
+
+/* The block of a sequence, state, handler or job, with its shared clauses and its start. */
+void seq_emit_timed_block(seq_emitter *e, seq_node_id block);
+/* The wait of an `at`, with a block or without. */
+void seq_emit_cue(seq_emitter *e, const seq_node *node, seq_node_id time);
+
+/* ---- members.c ---- */
+
+/* A loop over the members of a group or a list. */
+typedef struct seq_member_loop {
+    seq_instruction step; /* takes the next member, or leaves */
+    seq_term index, member;
+    seq_frame_mark mark;
+    uint32_t again, done; /* where a pass starts, and the list of jumps that leave */
+} seq_member_loop;
+
+/* Holds the members as they are now. `source` is what the node gave, and lies above `mark`. */
+void seq_members_hold(seq_emitter *e, seq_member_loop *loop, seq_term source, seq_frame_mark mark,
+                      seq_offset place);
+/* Starts the passes of a statement that is no `for`, and binds its `index` if it has one. */
+void seq_members_begin(seq_emitter *e, seq_member_loop *loop, uint32_t index);
+void seq_members_end(seq_emitter *e, seq_member_loop *loop);
+/* After the last pass. */
+void seq_members_let_go(seq_emitter *e, const seq_member_loop *loop);
 
 /* ---- control.c ---- */
 
@@ -277,9 +317,10 @@ void seq_emit_break(seq_emitter *e, const seq_node *node);
 
 /* ---- tasks.c ---- */
 
-/* Adds an instruction that starts a body, and then that body, with copies of the locals. */
+/* Adds an instruction that starts a body, and then that body, with copies of the locals. It runs
+ * the block of `node`. */
 void seq_emit_own_frame(seq_emitter *e, seq_instruction start, seq_body_kind kind,
-                        seq_node_id block);
+                        const seq_node *node);
 void seq_emit_async(seq_emitter *e, const seq_node *node);
 /* `parallel`, `race` and `sequence { }`. */
 void seq_emit_branches(seq_emitter *e, const seq_node *node);

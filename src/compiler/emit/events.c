@@ -42,12 +42,12 @@ void seq_emit_handler(seq_emitter *e, const seq_node *node)
     SEQ_CODE(e, LISTEN, node->at.start, .a = e->program->bodies.count, .b = event,
              .c = seq_code_operand(e, &object));
     e->body.top = mark;
-    seq_open_body outer = seq_body_open(e, SEQ_BODY_HANDLER);
+    seq_open_body outer = seq_body_open(e, SEQ_BODY_HANDLER, node->signal.block);
     /* The values arrive even if they have no names, and their slots may then be used again. */
     e->body.high = e->program->symbols.at[event].param_slots;
     claim_heard(e, use.values);
     seq_body_begin(e);
-    seq_emit_block(e, node->signal.block);
+    seq_emit_timed_block(e, node->signal.block);
     SEQ_CODE(e, END, node->at.start, .a = 0);
     seq_body_close(e, &outer, node->at);
     seq_outline_close(e);

@@ -7,6 +7,8 @@ seq_term seq_named_term(const seq_emitter *e, seq_node_id name)
     if (fact->meaning == SEQ_MEANS_LOCAL)
         return seq_local_term(e, fact->declaration);
     const seq_symbol *symbol = &e->program->symbols.at[fact->declaration];
+    if (seq_symbol_is_tweened(symbol))
+        return seq_term_at(SEQ_TYPE_OBJECT, SEQ_FIXED, symbol->value);
     return seq_term_at(symbol->type, symbol->kind == SEQ_KIND_VAR ? SEQ_VARIABLE : SEQ_FIXED,
                        symbol->value);
 }
@@ -19,6 +21,17 @@ SEQ_APART static seq_term emit_vector(seq_emitter *e, const seq_node *node, seq_
         parts[count++] = seq_emit_term(e, id);
     return seq_code_compute(e, SEQ_INSTRUCTION(VECTOR, node->at.start, .a = 0), type, mark, parts,
                             3);
+}
+
+SEQ_APART static seq_term emit_list(seq_emitter *e, const seq_node *node, seq_type type)
+{
+    seq_term_row row = seq_row_begin(e);
+    seq_instruction list =
+        SEQ_INSTRUCTION(LIST, node->at.start, .type = (uint8_t)seq_member_type(type));
+    for (seq_node_id id = node->items; id; id = e->nodes[id].next, list.c++)
+        seq_row_add(e, &row, seq_emit_term(e, id));
+    list.b = seq_row_finish(e, &row, false, list.place);
+    return seq_code_compute(e, list, type, row.base, NULL, 0);
 }
 
 seq_term seq_code_get(seq_emitter *e, uint32_t property, seq_term object, uint32_t mark,
@@ -52,7 +65,12 @@ SEQ_APART static seq_term emit_index(seq_emitter *e, const seq_node *node, seq_t
     seq_instruction instruction = SEQ_INSTRUCTION(MEMBER, node->at.start, .a = 0);
     seq_term terms[2];
     uint32_t count = 0;
-    if (e->facts->of_nodes.at[node->index.whole].type) {
+    seq_type whole = e->facts->of_nodes.at[node->index.whole].type;
+    if (seq_type_is_list(whole)) {
+        instruction.op = SEQ_OP_LIST_MEMBER;
+        instruction.type = (uint8_t)type;
+    }
+    if (whole) {
         terms[count++] = seq_emit_term(e, node->index.whole);
     } else {
         /* An array of channels is no value, and so has no type. */
@@ -91,8 +109,10 @@ seq_term seq_code_operator(seq_emitter *e, const seq_node *node, seq_term left, 
 {
     seq_operation operation = seq_choose_operation(node->form, left.type, right.type);
     seq_term terms[2] = {operation.is_swapped ? right : left, operation.is_swapped ? left : right};
-    seq_instruction instruction = {
-        .op = operation.op, .type = operation.type, .place = node->at.start};
+    seq_instruction instruction = {.op = operation.op,
+                                   .type = operation.type,
+                                   .mode = operation.mode,
+                                   .place = node->at.start};
     seq_term result = seq_code_compute(e, instruction, operation.result, mark, terms, 2);
     return operation.is_negated ? code_not(e, result, mark, node->at.start) : result;
 }
@@ -158,10 +178,14 @@ SEQ_APART static seq_term emit_choice(seq_emitter *e, const seq_node *node, seq_
 
 SEQ_APART static seq_term emit_name(seq_emitter *e, seq_node_id id)
 {
+    const seq_fact *fact = &e->facts->of_nodes.at[id];
+    seq_term term = seq_named_term(e, id);
+    seq_offset place = e->nodes[id].at.start;
+    if (fact->meaning == SEQ_MEANS_SYMBOL &&
+        seq_symbol_is_tweened(&e->program->symbols.at[fact->declaration]))
+        return seq_code_get(e, fact->declaration, term, e->body.top, place);
     /* The host may set a variable when an extern is called. */
-    if (e->facts->of_nodes.at[id].precedes_extern)
-        return seq_code_snapshot(e, seq_named_term(e, id), e->nodes[id].at.start);
-    return seq_named_term(e, id);
+    return fact->precedes_extern ? seq_code_snapshot(e, term, place) : term;
 }
 
 seq_term seq_emit_term(seq_emitter *e, seq_node_id id)
@@ -175,6 +199,8 @@ seq_term seq_emit_term(seq_emitter *e, seq_node_id id)
         return emit_name(e, id);
     case SEQ_NODE_VECTOR:
         return emit_vector(e, node, fact->type);
+    case SEQ_NODE_LIST:
+        return emit_list(e, node, fact->type);
     case SEQ_NODE_NEGATE:
     case SEQ_NODE_NOT:
         return emit_unary(e, node);

@@ -4,7 +4,7 @@
 #include "compiler/messages.h"
 #include "program/verify.h"
 
-seq_open_body seq_body_open(seq_emitter *e, seq_body_kind kind)
+seq_open_body seq_body_open(seq_emitter *e, seq_body_kind kind, seq_node_id task)
 {
     seq_open_body outer = e->body;
     bool shares = seq_body_shares_frame(kind);
@@ -12,17 +12,20 @@ seq_open_body seq_body_open(seq_emitter *e, seq_body_kind kind)
     uint32_t top = shares ? outer.top : 0;
     /* INIT is body 0, though its code comes last. */
     uint32_t index = kind == SEQ_BODY_INIT ? 0 : e->program->bodies.count;
-    e->body = (seq_open_body){.kind = kind,
-                              .index = index,
-                              .symbol = outer.symbol,
-                              .frame = shares ? outer.frame : index,
-                              .top = top,
-                              .floor = top,
-                              .high = top,
-                              .live = shares ? outer.live : SEQ_NO_INDEX,
-                              .copies = e->hidden.count,
-                              .is_background = is_background,
-                              .is_in_background_machine = is_background};
+    e->body = (seq_open_body){
+        .kind = kind,
+        .index = index,
+        .symbol = outer.symbol,
+        .frame = shares ? outer.frame : index,
+        .top = top,
+        .floor = top,
+        .high = top,
+        .live = shares ? outer.live : SEQ_NO_INDEX,
+        .copies = e->hidden.count,
+        .asks_interrupted = kind == SEQ_BODY_DEFER ? outer.asks_interrupted
+                                                   : e->facts->of_nodes.at[task].asks_interrupted,
+        .is_background = is_background,
+        .is_in_background_machine = is_background};
     seq_body body = {.kind = kind,
                      .start = e->program->code.count,
                      .parent = kind >= SEQ_BODY_STATE ? outer.index : SEQ_NO_INDEX,
@@ -63,6 +66,12 @@ seq_open_body seq_body_close(seq_emitter *e, const seq_open_body *outer, seq_ext
     return inner;
 }
 
+void seq_code_uninterrupted(seq_emitter *e, seq_offset place)
+{
+    if (e->body.asks_interrupted)
+        SEQ_CODE(e, UNINTERRUPTED, place, .a = 0);
+}
+
 static void add_live_local(seq_emitter *e, seq_word *name, seq_type type, seq_operand operand)
 {
     bool can_wait = e->body.kind != SEQ_BODY_FORMULA && e->body.kind != SEQ_BODY_INIT;
@@ -89,7 +98,10 @@ void seq_bind_local(seq_emitter *e, uint32_t local, seq_term term)
                                           .type = term.type,
                                           .form = term.form,
                                           .is_shared = e->body.kind == SEQ_BODY_MACHINE};
-    add_live_local(e, e->facts->locals.at[local].word, term.type, term.operand);
+    /* A block's start is a count of flicks, and no number. */
+    const seq_local *declared = &e->facts->locals.at[local];
+    add_live_local(e, declared->word, declared->role == SEQ_LOCAL_START ? SEQ_TYPE_NONE : term.type,
+                   term.operand);
 }
 
 seq_operand seq_claim_local(seq_emitter *e, uint32_t local)
@@ -102,6 +114,9 @@ seq_operand seq_claim_local(seq_emitter *e, uint32_t local)
 
 seq_term seq_local_term(const seq_emitter *e, uint32_t local)
 {
+    const seq_typed *typed = &e->facts->locals.at[local].typed;
+    if (typed->is_known)
+        return (seq_term){.value = typed->value, .type = typed->type};
     const seq_binding *binding = &e->bindings.at[local];
     seq_operand operand = binding->operand;
     if (binding->is_shared && e->body.kind != SEQ_BODY_MACHINE &&
@@ -117,7 +132,7 @@ static void capture_local(seq_emitter *e, uint32_t local)
     seq_space space = seq_operand_space(term.operand);
     bool is_within_reach =
         space != SEQ_SPACE_FRAME && (space != SEQ_SPACE_SHARED || e->body.kind != SEQ_BODY_JOB);
-    if (!term.type || is_within_reach || hidden.binding.frame == e->body.frame ||
+    if (!hidden.binding.type || is_within_reach || hidden.binding.frame == e->body.frame ||
         !seq_unit_push(e->unit, e->hidden, hidden))
         return;
     uint32_t copy = seq_operand_slot(seq_claim_local(e, local));
@@ -126,17 +141,40 @@ static void capture_local(seq_emitter *e, uint32_t local)
                         (seq_capture){seq_operand_after(term.operand, i), copy + i});
 }
 
-void seq_body_capture(seq_emitter *e, const seq_node *block)
+/* The present body's captures are the last ones, from `first` on. */
+static void note_captures(seq_emitter *e, uint32_t first)
 {
-    uint32_t first = e->program->captures.count;
-    for (const seq_node *node = block - 1; node > e->nodes && node->at.start >= block->at.start;
-         node--)
-        if (seq_fact_of(e, node)->meaning == SEQ_MEANS_LOCAL)
-            capture_local(e, seq_fact_of(e, node)->declaration);
     seq_body_begin(e);
     if (e->unit->halted || e->program->captures.count == first)
         return;
     seq_body *body = &e->program->bodies.at[e->body.index];
-    body->first_capture = first;
-    body->capture_count = e->program->captures.count - first;
+    if (!body->capture_count)
+        body->first_capture = first;
+    body->capture_count += e->program->captures.count - first;
+}
+
+seq_term seq_body_capture_term(seq_emitter *e, seq_term term)
+{
+    if (!term.type || term.form == SEQ_KNOWN || seq_operand_space(term.operand) != SEQ_SPACE_FRAME)
+        return term;
+    uint32_t first = e->program->captures.count;
+    seq_operand copy = seq_code_claim(e, 1);
+    seq_unit_record(e->unit, captures, (seq_capture){term.operand, seq_operand_slot(copy)});
+    note_captures(e, first);
+    return seq_term_at(term.type, SEQ_FIXED, copy);
+}
+
+void seq_body_capture(seq_emitter *e, const seq_node *last)
+{
+    uint32_t first = e->program->captures.count;
+    for (const seq_node *node = last; node > e->nodes && node->at.start >= last->at.start; node--) {
+        const seq_fact *fact = seq_fact_of(e, node);
+        if (fact->meaning == SEQ_MEANS_LOCAL) {
+            capture_local(e, fact->declaration);
+        } else if (fact->meaning == SEQ_MEANS_TARGET) {
+            capture_local(e, e->facts->targets.at[fact->declaration].pace);
+            capture_local(e, e->facts->targets.at[fact->declaration].ease);
+        }
+    }
+    note_captures(e, first);
 }

@@ -8,6 +8,17 @@ static void emit_property_default(seq_emitter *e, uint32_t symbol, const seq_nod
              .b = symbol);
 }
 
+static void emit_top_level_value(seq_emitter *e, uint32_t index, const seq_node *node)
+{
+    const seq_symbol *symbol = &e->program->symbols.at[index];
+    seq_term term = seq_emit_term(e, node->binding.value);
+    if (seq_symbol_is_tweened(symbol))
+        SEQ_CODE(e, SET, node->at.start, .type = (uint8_t)symbol->type,
+                 .a = seq_code_operand(e, &term), .b = index, .c = symbol->value);
+    else
+        seq_code_store(e, symbol->value, term, node->at.start);
+}
+
 static void emit_group_members(seq_emitter *e, seq_operand group, const seq_node *node)
 {
     for (seq_node_id id = node->binding.value; id; id = e->nodes[id].next) {
@@ -67,7 +78,7 @@ static void emit_initial_value(seq_emitter *e, uint32_t symbol, const seq_node *
     seq_operand global = e->program->symbols.at[symbol].value;
     e->body.top = 0;
     if (node->kind == SEQ_NODE_LET || node->kind == SEQ_NODE_VAR)
-        seq_code_store(e, global, seq_emit_term(e, node->binding.value), node->at.start);
+        emit_top_level_value(e, symbol, node);
     else if (node->kind == SEQ_NODE_PROPERTY)
         emit_property_default(e, symbol, node);
     else if (node->kind == SEQ_NODE_GROUP)

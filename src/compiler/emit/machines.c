@@ -64,9 +64,9 @@ static void emit_state(seq_emitter *e, uint32_t state)
     e->body.symbol = state;
     e->program->symbols.at[state].body = e->program->bodies.count;
     seq_outline_open(e, node);
-    seq_open_body outer = seq_body_open(e, SEQ_BODY_STATE);
+    seq_open_body outer = seq_body_open(e, SEQ_BODY_STATE, node->state.block);
     emit_handlers(e, node->state.block);
-    seq_emit_block(e, node->state.block);
+    seq_emit_timed_block(e, node->state.block);
     SEQ_CODE(e, REST, e->program->symbols.at[state].place, .a = 0);
     seq_body_close(e, &outer, e->nodes[node->state.name].at);
     seq_outline_close(e);

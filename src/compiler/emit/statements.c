@@ -13,7 +13,8 @@ static seq_instruction command_instruction(seq_command_word word, seq_type subje
         [SEQ_COMMAND_PAUSE] = {.op = SEQ_OP_PAUSE, .mode = 1},
         [SEQ_COMMAND_RESUME] = {.op = SEQ_OP_PAUSE},
         [SEQ_COMMAND_FINISH] = {.op = SEQ_OP_FINISH},
-        [SEQ_COMMAND_TIMESCALE] = {.op = SEQ_OP_TIMESCALE}};
+        [SEQ_COMMAND_TIMESCALE] = {.op = SEQ_OP_TIMESCALE},
+        [SEQ_COMMAND_HOLD] = {.op = SEQ_OP_HOLD, .b = SEQ_NO_OPERAND}};
     if (word == SEQ_COMMAND_BLOCK && subject != SEQ_TYPE_NUMBER)
         return (seq_instruction){.op = subject ? SEQ_OP_BLOCK_CHANNEL : SEQ_OP_BLOCK};
     if (word == SEQ_COMMAND_STOP && subject == SEQ_TYPE_CHANNEL)
@@ -21,11 +22,43 @@ static seq_instruction command_instruction(seq_command_word word, seq_type subje
     return instructions[word];
 }
 
+void seq_emit_cue(seq_emitter *e, const seq_node *node, seq_node_id time)
+{
+    uint32_t mark = e->body.top;
+    seq_term term = seq_emit_term(e, time);
+    SEQ_CODE(e, AT, node->at.start, .a = seq_code_operand(e, &term),
+             .b = seq_local_term(e, seq_fact_of(e, node)->declaration).operand);
+    e->body.top = mark;
+}
+
+SEQ_APART static void stop_members(seq_emitter *e, const seq_node *node)
+{
+    seq_member_loop loop;
+    seq_frame_mark mark = seq_frame_now(e);
+    seq_members_hold(e, &loop, seq_emit_term(e, node->command.subject), mark, node->at.start);
+    loop.step.mode = 1;
+    seq_members_begin(e, &loop, 0);
+    SEQ_CODE(e, STOP_OBJECT, node->at.start, .a = loop.member.operand);
+    seq_members_end(e, &loop);
+}
+
 SEQ_APART static void emit_command(seq_emitter *e, const seq_node *node)
 {
+    bool is_many = seq_type_in(e->facts->of_nodes.at[node->command.subject].type, SEQ_MANY_OBJECTS);
+    if (node->form == SEQ_COMMAND_AT) {
+        seq_emit_cue(e, node, node->command.subject);
+        return;
+    }
+    if (node->form == SEQ_COMMAND_STOP && is_many) {
+        stop_members(e, node);
+        return;
+    }
+    if (node->form == SEQ_COMMAND_BLOCK)
+        seq_code_uninterrupted(e, node->at.start);
     seq_term term = seq_emit_term(e, node->command.subject);
     seq_instruction instruction = command_instruction(node->form, term.type);
     instruction.place = node->at.start;
+    instruction.type = is_many || node->form == SEQ_COMMAND_HOLD ? term.type : SEQ_TYPE_NONE;
     if (term.type)
         instruction.a = seq_code_operand(e, &term);
     if (node->command.amount) {
@@ -73,7 +106,8 @@ static void emit_by_kind(seq_emitter *e, const seq_node *node)
     switch (node->kind) {
     case SEQ_NODE_BARE:     emit_group_method(e, &e->nodes[node->operand]); break;
     case SEQ_NODE_LET:
-    case SEQ_NODE_VAR:      seq_emit_local(e, node); break;
+    case SEQ_NODE_VAR:      seq_emit_local(e, seq_declaration_of(e, node->binding.name), node->binding.value,
+                                           node->at.start); break;
     case SEQ_NODE_ASSIGN:   seq_emit_assignment(e, node); break;
     case SEQ_NODE_ACTION:   seq_emit_action(e, node); break;
     case SEQ_NODE_CALL:     seq_emit_call(e, node); break;
@@ -122,5 +156,16 @@ void seq_emit_block(seq_emitter *e, seq_node_id block)
     SEQ_EACH_NODE (e->nodes, each, e->nodes[block].block.statements)
         if (each->kind != SEQ_NODE_HANDLER)
             seq_emit_statement(e, each);
+    seq_frame_release(e, mark);
+}
+
+void seq_emit_timed_block(seq_emitter *e, seq_node_id block)
+{
+    seq_frame_mark mark = seq_frame_now(e);
+    seq_emit_shared_clauses(e, block);
+    if (e->facts->of_nodes.at[block].meaning == SEQ_MEANS_LOCAL)
+        SEQ_CODE(e, READING, e->nodes[block].at.start,
+                 .a = seq_claim_local(e, seq_declaration_of(e, block)));
+    seq_emit_block(e, block);
     seq_frame_release(e, mark);
 }

@@ -25,7 +25,6 @@ static const char *known_slip(const seq_parser *parser, uint32_t wanted)
 {
     seq_lexeme found = parser->last;
     int first = parser->opening[0].kind, previous = parser->previous.kind;
-    bool declares = first == SEQ_T_LET || first == SEQ_T_VAR || first == SEQ_T_PROPERTY;
     if (found.kind == '=' && !(wanted & (SEQ_WANTS_VALUE | SEQ_WANTS_STATEMENT)) &&
         (first == SEQ_T_IF || first == SEQ_T_WHILE || first == SEQ_T_EXPECT))
         return "'=' assigns; compare with '=='";
@@ -40,14 +39,12 @@ static const char *known_slip(const seq_parser *parser, uint32_t wanted)
                    : "'repeat' is no clause; put the action inside 'repeat N { ... }'";
     if (is_comparison_token(found.kind) && !(wanted & SEQ_WANTS_VALUE) && parser->lexeme_count > 3)
         return "comparisons do not chain; write 'a < b and b < c'";
-    if (found.kind == ':' && declares && parser->lexeme_count == 3)
-        return "a variable or property takes its type from its value; leave out the type";
+    if (found.kind == ':' && first == SEQ_T_PROPERTY && parser->lexeme_count == 3)
+        return "a property takes its type from its value; leave out the type";
     if (found.kind == SEQ_T_ELSE && wanted & (SEQ_WANTS_END | SEQ_WANTS_STATEMENT))
         return "this 'else' follows no 'if' block";
     if (found.kind == SEQ_T_CALL && wanted & SEQ_WANTS_VALUE)
         return "'call' can only be a statement, or the whole value of a variable";
-    if (found.kind == '[' && wanted & SEQ_WANTS_VALUE && !(wanted & SEQ_WANTS_STATEMENT))
-        return "a vector stands in parentheses: (1, 2); only 'group' and 'via' take a list";
     if (found.kind == '{' && wanted & SEQ_WANTS_END && parser->lexeme_count == 1)
         return "a block cannot stand by itself; start it with 'sequence' or 'parallel'";
     if (previous == SEQ_T_RETURN && parser->lexeme_count == 2)

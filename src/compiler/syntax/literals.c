@@ -15,7 +15,9 @@ int seq_scan_name(seq_parser *parser, const char *text, size_t size)
     const seq_word *word = parser->scanned.word = seq_unit_word(parser->unit, text, size);
     if (!word)
         return SEQ_T_END;
-    return word->keyword ? seq_keywords[word->keyword - 1].token : SEQ_T_NAME;
+    if (!word->keyword || seq_keywords[word->keyword - 1].traits & SEQ_UNRESERVED)
+        return SEQ_T_NAME;
+    return seq_keywords[word->keyword - 1].token;
 }
 
 void seq_scan_comment(seq_parser *parser, const char *text, size_t size)

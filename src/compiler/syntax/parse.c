@@ -178,8 +178,13 @@ SEQ_INLINE seq_lexeme take_lexeme(seq_parser *parser)
     case '}':
         next.kind = count_nesting(parser, next.kind, next.at);
         break;
-    default:
+    case SEQ_T_NAME:
+        if (SEQ_UNLIKELY(parser->scanned.word->keyword || parser->last.kind == SEQ_T_SEQUENCE))
+            next.kind = seq_token_in_context(parser, next);
         break;
+    default:
+        if (!parser->brackets)
+            parser->reads_channel = next.kind == SEQ_T_QUEUE || next.kind == SEQ_T_ON;
     }
     parser->previous = parser->last;
     return parser->last = next;

@@ -39,6 +39,7 @@ typedef struct seq_parser {
     /* Where statements end. */
     seq_lexeme held, last;
     bool is_holding;
+    bool reads_channel; /* only names and brackets have come since a `queue` or an `on` */
     seq_offset line_start;
     uint32_t brackets, braces; /* that are open */
     seq_offset open_bracket;   /* the outermost */
@@ -110,6 +111,15 @@ SEQ_INLINE seq_node_list seq_parse_append(seq_parser *parser, seq_node_list list
     return (seq_node_list){list.last ? list.first : node, node};
 }
 
+/* Gives the block these shared clauses. */
+static inline seq_node_id seq_parse_share(seq_parser *parser, seq_node_list clauses,
+                                          seq_node_id block)
+{
+    if (block)
+        parser->unit->nodes.at[block].block.clauses = clauses.first;
+    return block;
+}
+
 /* ---- braces.c ---- */
 
 void seq_brace_open(seq_parser *parser, seq_offset place);
@@ -117,6 +127,11 @@ void seq_brace_open(seq_parser *parser, seq_offset place);
 bool seq_brace_close(seq_parser *parser, seq_offset place);
 /* Whether one of the missing braces belongs before this token. If so, it has been reported. */
 bool seq_brace_is_missing(seq_parser *parser, seq_lexeme next);
+
+/* ---- context.c ---- */
+
+/* The token for a name that is a keyword's, or that follows `sequence`. It is the last scanned. */
+int seq_token_in_context(const seq_parser *parser, seq_lexeme name);
 
 /* ---- errors.c ---- */
 

@@ -22,11 +22,11 @@ seq_children seq_node_children(const seq_node *node)
     case SEQ_NODE_CLAUSE:    return CHILDREN(node->value);
     case SEQ_NODE_PARAMETER: return CHILDREN(node->parameter.type, node->parameter.fallback);
     case SEQ_NODE_SIGNATURE: return CHILDREN(node->signature.parameters, node->signature.result);
-    case SEQ_NODE_BLOCK:     return CHILDREN(node->block.statements);
+    case SEQ_NODE_BLOCK:     return CHILDREN(node->block.clauses, node->block.statements);
     case SEQ_NODE_LET:
     case SEQ_NODE_VAR:
     case SEQ_NODE_PROPERTY:
-    case SEQ_NODE_GROUP:     return CHILDREN(node->binding.name, node->binding.value);
+    case SEQ_NODE_GROUP:     return CHILDREN(node->binding.name, node->binding.type, node->binding.value);
     case SEQ_NODE_ASSIGN:    return CHILDREN(node->assign.target, node->assign.value);
     case SEQ_NODE_ACTION:    return CHILDREN(node->action.target, node->action.clauses);
     case SEQ_NODE_COMMAND:   return CHILDREN(node->command.subject, node->command.amount);
@@ -39,7 +39,7 @@ seq_children seq_node_children(const seq_node *node)
     case SEQ_NODE_PARALLEL:
     case SEQ_NODE_INNER:
     case SEQ_NODE_DEFER:
-    case SEQ_NODE_JOB:       return CHILDREN(node->task.channel, node->task.block);
+    case SEQ_NODE_JOB:       return CHILDREN(node->task.channel, node->task.time, node->task.block);
     case SEQ_NODE_EMIT:
     case SEQ_NODE_WAIT:
     case SEQ_NODE_HANDLER:   return CHILDREN(node->signal.event, node->signal.block);

@@ -28,7 +28,7 @@ typedef enum seq_node_kind {
     SEQ_NODE_COLOR,  /* rgb */
     SEQ_NODE_NAME,   /* word */
     SEQ_NODE_VECTOR, /* items */
-    SEQ_NODE_LIST,   /* items */
+    SEQ_NODE_LIST,   /* items; also a type such as `[number]` */
     SEQ_NODE_NEGATE, /* operand */
     SEQ_NODE_NOT,    /* operand */
     SEQ_NODE_BINARY, /* binary; the form is a seq_operator */
@@ -107,7 +107,9 @@ typedef enum seq_command_word {
     SEQ_COMMAND_PAUSE,
     SEQ_COMMAND_RESUME,
     SEQ_COMMAND_FINISH,
-    SEQ_COMMAND_TIMESCALE
+    SEQ_COMMAND_TIMESCALE,
+    SEQ_COMMAND_AT,
+    SEQ_COMMAND_HOLD
 } seq_command_word;
 
 /* clang-format off */
@@ -139,9 +141,10 @@ typedef struct seq_node {
         struct { seq_node_id whole, position; } index;
         struct { seq_node_id callee, arguments, clauses; } call;
         /* The nodes from `first_node` up to the block are its own. One that stands for a lone
-         * statement, as after `async`, has no braces, and no `first_node`. */
-        struct { seq_node_id statements, first_node; } block;
-        struct { seq_node_id name, value; } binding;
+         * statement, as after `async`, has no braces, and no `first_node`. Its shared clauses stand
+         * before its extent. */
+        struct { seq_node_id clauses, statements, first_node; } block;
+        struct { seq_node_id name, type, value; } binding;
         struct { seq_node_id target, value; } assign;
         struct { seq_node_id target, clauses; } action;
         struct { seq_node_id subject, amount; } command;
@@ -149,7 +152,8 @@ typedef struct seq_node {
         struct { seq_node_id count, block; } repeat;
         /* `for names in source..limit`, or without a limit over the members of the source. */
         struct { seq_node_id names, source, limit, block; } each;
-        struct { seq_node_id channel, block; } task;
+        /* An `async` that has a time is written `at time { ... }`. */
+        struct { seq_node_id channel, time, block; } task;
         struct { seq_node_id event, block; } signal;
         struct { seq_node_id subject, object, clauses; } request;
         struct { seq_node_id name, clauses, block; } state;

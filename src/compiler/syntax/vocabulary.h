@@ -20,6 +20,7 @@ typedef enum seq_word_traits {
     SEQ_WITHIN = 0, /* it stands only inside a statement */
     SEQ_STARTS = 1, /* it can start a statement or a declaration */
     SEQ_NAMES = 2,  /* the word after it is a name, even if that is reserved */
+    /* It is a name, except where a statement starts and what follows could not go on a name. */
     SEQ_UNRESERVED = 4
 } seq_word_traits;
 
@@ -29,6 +30,7 @@ typedef enum seq_word_traits {
 #define SEQ_VOCABULARY(X)                                          \
     X(AND,       "and",       OPERATOR,    SEQ_WITHIN)             \
     X(ASYNC,     "async",     CONTROL,     SEQ_STARTS)             \
+    X(AT,        "at",        CONTROL,     SEQ_STARTS | SEQ_UNRESERVED) \
     X(BLOCK,     "block",     CONTROL,     SEQ_STARTS)             \
     X(BRAIN,     "brain",     DECLARATION, SEQ_STARTS | SEQ_NAMES) \
     X(BREAK,     "break",     CONTROL,     SEQ_STARTS)             \
@@ -49,6 +51,7 @@ typedef enum seq_word_traits {
     X(FOR,       "for",       CONTROL,     SEQ_STARTS)             \
     X(GOTO,      "goto",      CONTROL,     SEQ_STARTS | SEQ_NAMES) \
     X(GROUP,     "group",     DECLARATION, SEQ_STARTS)             \
+    X(HOLD,      "hold",      CONTROL,     SEQ_STARTS | SEQ_UNRESERVED) \
     X(IF,        "if",        CONTROL,     SEQ_STARTS)             \
     X(IMPORT,    "import",    CONTROL,     SEQ_STARTS)             \
     X(IN,        "in",        CONTROL,     SEQ_WITHIN)             \

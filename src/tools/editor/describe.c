@@ -291,7 +291,9 @@ static void add_shape_of_call(const seq_project *project, seq_description *made,
     const seq_node *call = &analysis->unit.nodes.at[id];
     if (call->kind == SEQ_NODE_APPLY && call->call.callee == name && fact->is_known)
         add_shape(project, made,
-                  (seq_typed){seq_known_value(&analysis->facts, call, fact), fact->type, true});
+                  (seq_typed){.value = seq_known_value(&analysis->facts, call, fact),
+                              .type = fact->type,
+                              .is_known = true});
 }
 
 void seq_project_hover(seq_project *project, seq_cursor cursor, seq_describer *describe, void *user)

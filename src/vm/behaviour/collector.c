@@ -1,12 +1,15 @@
-/* Finding the strings that are in use. Slots have no tags, so whatever looks like a string's id
- * keeps it. */
+/* Finding the strings and lists that are in use. Slots have no tags, but the program says which
+ * locals are alive wherever a task can wait. Only of a task that is about to run or to end is every
+ * slot looked at; no number looks like an id. */
 #include "vm/behaviour/collector.h"
 
+#include "vm/behaviour/events.h"
 #include "vm/behaviour/pools.h"
-#include "vm/world/objects.h"
+#include "vm/tasks/jobs.h"
+#include "vm/world/lists.h"
 #include "vm/world/properties.h"
 
-enum { LEAST_STRING_BYTES = 1 << 16 };
+enum { LEAST_COLLECTABLE_BYTES = 1 << 16 };
 
 static void mark_slots(seq_vm *vm, const seq_slot *slots, uint32_t count)
 {
@@ -14,6 +17,65 @@ static void mark_slots(seq_vm *vm, const seq_slot *slots, uint32_t count)
         uint64_t bits;
         memcpy(&bits, slots + i, sizeof bits);
         seq_string_mark(vm, bits);
+        seq_list_mark(vm, bits);
+    }
+}
+
+/* How many slots its block has room for. */
+static uint32_t frame_room(const seq_vm *vm, uint32_t frame)
+{
+    uint32_t class = seq_frame_at(vm, frame)->size_class;
+    return (class <= SEQ_STORE_EXACT ? class : 2U << (class - SEQ_STORE_EXACT)) - SEQ_FRAME_WORDS;
+}
+
+static void mark_frame(seq_vm *vm, uint32_t frame)
+{
+    mark_slots(vm, seq_frame_slots(vm, frame), frame_room(vm, frame));
+}
+
+/* Marks the locals that are alive at the instruction, or the whole frame if that is not known. */
+static void mark_locals(seq_vm *vm, uint32_t frame, uint32_t pc)
+{
+    const seq_wait_point *point = seq_program_wait_point(vm->program, pc);
+    const seq_live_local *locals = vm->program->live_locals.at;
+    if (!point) {
+        mark_frame(vm, frame);
+        return;
+    }
+    for (uint32_t i = point->local; i != SEQ_NO_INDEX; i = locals[i].outer)
+        if (locals[i].slot < frame_room(vm, frame))
+            mark_slots(vm, seq_frame_slots(vm, frame) + locals[i].slot, 1);
+}
+
+static void mark_task(seq_vm *vm, const seq_task *task)
+{
+    if (task->kind == SEQ_TASK_FREE || !seq_task_has_code(task) || !task->frame)
+        return;
+    if (task->wait == SEQ_WAIT_NONE || task->wait == SEQ_WAIT_FRESH || seq_task_is_ending(task)) {
+        mark_frame(vm, task->frame);
+        return;
+    }
+    mark_locals(vm, task->frame, task->pc - (task->wait != SEQ_WAIT_LAST_ASYNCS));
+    for (uint32_t c = task->last_cleanup; c; c = vm->cleanups.at[c].next)
+        if (vm->cleanups.at[c].kind == SEQ_CLEANUP_DEFER)
+            mark_locals(vm, task->frame, vm->cleanups.at[c].defer_pc - 1);
+}
+
+/* The arguments of the events that are on their way, and of what a reload would start again. */
+static void mark_arguments(seq_vm *vm)
+{
+    for (uint32_t i = 0; i < vm->pending_events.count; i++) {
+        const seq_pending_event *pending = &vm->pending_events.at[i];
+        if (pending->users && pending->args)
+            mark_slots(vm, seq_store_at(vm->store, seq_slot, pending->args),
+                       seq_symbol_at(vm, pending->event)->param_slots);
+    }
+    for (uint32_t l = vm->first_launch; l;
+         l = seq_ring_after(vm->launches.at, vm->first_launch, l, next)) {
+        const seq_launch *launch = &vm->launches.at[l];
+        if (!launch->stopped)
+            mark_slots(vm, seq_frame_slots(vm, launch->frame),
+                       seq_symbol_at(vm, launch->symbol)->param_slots);
     }
 }
 
@@ -35,18 +97,24 @@ static size_t mark_properties(seq_vm *vm)
 
 void seq_collect(seq_vm *vm)
 {
-    mark_slots(vm, seq_store_at(vm->store, seq_slot, 0), vm->store.words.count);
+    for (uint32_t i = 1; i < vm->tasks.count; i++)
+        mark_task(vm, &vm->tasks.at[i]);
+    mark_arguments(vm);
     mark_slots(vm, vm->globals.at, vm->globals.count);
     mark_slots(vm, vm->own.scratch.at, vm->own.returns.count ? vm->own.scratch.count : 0);
     for (uint32_t i = 0; i < vm->requests.count; i++)
-        seq_string_mark(vm, vm->requests.at[i].source);
+        if (vm->requests.at[i].source_type == SEQ_TYPE_STRING)
+            seq_string_mark(vm, vm->requests.at[i].source);
     for (uint32_t i = 0; i < vm->objects.count; i++)
         vm->strings.at[vm->objects.at[i].label.string].marked = true;
     for (uint32_t i = 0; i < vm->channels.count; i++)
         vm->strings.at[vm->channels.at[i].label.string].marked = true;
     size_t searched = mark_properties(vm) + vm->store.words.count + vm->globals.count +
-                      vm->requests.count + vm->objects.count + vm->channels.count;
+                      vm->requests.count + vm->objects.count + vm->channels.count +
+                      (size_t)8 * vm->tasks.count + vm->strings.count + vm->lists.count;
+    seq_lists_sweep(vm);
     seq_strings_sweep(vm);
     /* The next collection is due when as much has been made as this one had to go through. */
-    vm->string_bytes_allowed = 2 * vm->string_bytes + 2 * searched + LEAST_STRING_BYTES;
+    vm->collectable_bytes_allowed =
+        2 * vm->collectable_bytes + 2 * searched + LEAST_COLLECTABLE_BYTES;
 }

@@ -81,13 +81,13 @@ static seq_status check_extern(seq_vm *vm, const char *name, const seq_type *par
                           "the script gives '%s' %u parameters, and the host gives it %llu", name,
                           declared->count, params ? (unsigned long long)count : 0);
     for (uint32_t i = 0; i < count; i++)
-        if (params[i] != param[i].type)
+        if (params[i] != seq_type_for_host(param[i].type))
             return seq_refuse(
                 vm, SEQ_ERR_TYPE,
                 "the parameter '%s' of '%s' has type %s in the script, and %s in the host",
                 seq_symbol_name(vm, symbol + 1 + i), name, seq_type_name(param[i].type),
                 seq_type_name(params[i]));
-    if (result && *result != declared->type)
+    if (result && *result != seq_type_for_host(declared->type))
         return seq_refuse(vm, SEQ_ERR_TYPE,
                           "the result of '%s' has type %s in the script, and %s in the host", name,
                           seq_type_name(declared->type), seq_type_name(*result));

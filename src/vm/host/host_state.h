@@ -59,6 +59,7 @@ typedef struct seq_refusals {
 } seq_refusals;
 
 typedef SEQ_ARRAY(seq_object) seq_objects;
+typedef SEQ_ARRAY(seq_value) seq_values;
 
 typedef struct seq_host_state {
     seq_bound_fields fields;
@@ -66,6 +67,8 @@ typedef struct seq_host_state {
     SEQ_ARRAY(uint64_t) changed_bits;
     /* By group, the copy of its members that seq_group_members last gave. */
     SEQ_ARRAY(seq_objects) members;
+    /* By symbol, the members of the list that seq_variable_get last gave. */
+    SEQ_ARRAY(seq_values) lists;
     seq_refusals refusals;
 } seq_host_state;
 

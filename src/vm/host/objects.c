@@ -4,6 +4,7 @@
 #include "vm/tasks/destroy.h"
 #include "vm/tasks/trace.h"
 #include "vm/world/link.h"
+#include "vm/world/variables.h"
 
 /* ---- Objects ---- */
 
@@ -152,6 +153,20 @@ seq_status seq_set(seq_vm *vm, seq_object object, seq_property property, seq_val
 
 /* ---- Variables ---- */
 
+/* Each variable has room of its own for the members that the host is given. */
+static seq_status lend_list(seq_vm *vm, uint32_t symbol, uint64_t id, seq_value *value)
+{
+    seq_host_state *host = vm->own.host;
+    seq_list_view list = seq_list_find(vm, id);
+    while (host->lists.count <= symbol)
+        if (!seq_array_push(SEQ_MEMORY(vm), host->lists, (seq_values){0}))
+            return SEQ_ERR_MEMORY;
+    if (!seq_array_reserve(SEQ_MEMORY(vm), host->lists.at[symbol], list.count))
+        return SEQ_ERR_MEMORY;
+    *value = seq_list_export(vm, &list, host->lists.at[symbol].at);
+    return SEQ_OK;
+}
+
 seq_value seq_variable_get(seq_vm *vm, seq_name name)
 {
     uint32_t index = 0;
@@ -160,7 +175,16 @@ seq_value seq_variable_get(seq_vm *vm, seq_name name)
     if (seq_record(vm, seq_symbol_by_name(vm, name, kinds, &index)) != SEQ_OK)
         return (seq_value){0};
     const seq_symbol *symbol = seq_symbol_at(vm, index);
-    return seq_value_export(vm, symbol->type, seq_static_operand(vm, symbol->value));
+    seq_slot slots[2];
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    seq_variable_read(vm, index, slots);
+    seq_float_mode_restore(&mode);
+    if (!seq_type_is_list(symbol->type))
+        return seq_value_export(vm, symbol->type, slots);
+    seq_value list = {0};
+    seq_record(vm, lend_list(vm, index, slots->bits, &list));
+    return list;
 }
 
 static seq_status set_variable(seq_vm *vm, seq_name name, seq_value value)
@@ -168,9 +192,10 @@ static seq_status set_variable(seq_vm *vm, seq_name name, seq_value value)
     uint32_t index = 0;
     SEQ_TRY(seq_api_enter(vm));
     SEQ_TRY(seq_symbol_by_name(vm, name, SEQ_KIND_BIT(VAR), &index));
-    const seq_symbol *symbol = seq_symbol_at(vm, index);
-    seq_status status =
-        seq_value_import(vm, value, symbol->type, seq_static_operand(vm, symbol->value));
+    seq_slot slots[2];
+    seq_status status = seq_value_import(vm, value, seq_symbol_at(vm, index)->type, slots);
+    if (status == SEQ_OK)
+        status = seq_variable_assign(vm, index, slots);
     return status ? seq_blame(vm, status, "'%s'", seq_symbol_name(vm, index)) : status;
 }
 

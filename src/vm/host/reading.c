@@ -1,5 +1,6 @@
 /* The host's calls that read the properties of objects, one at a time or all at once. */
 #include "vm/host/lookup.h"
+#include "vm/world/variables.h"
 
 seq_value seq_get(seq_vm *vm, seq_object object, seq_property property)
 {
@@ -121,7 +122,7 @@ static seq_status find_changed(seq_vm *vm)
             uint32_t object = word * 64 + seq_lowest_bit(bits);
             uint32_t generation = seq_object_row(&vm->motion, object)[SEQ_OBJECT_GENERATION];
             host->changed.at[count].id = seq_id_make(vm, SEQ_ID_OBJECT, object, generation);
-            count += generation % 2;
+            count += generation % 2 && !seq_object_is_carrier(vm, object);
         }
     }
     host->changed.count = count;

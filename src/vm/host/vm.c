@@ -24,6 +24,9 @@ static void vm_release(seq_vm *vm)
         for (uint32_t i = 0; i < host->members.count; i++)
             seq_array_free(SEQ_MEMORY(vm), host->members.at[i]);
         seq_array_free(SEQ_MEMORY(vm), host->members);
+        for (uint32_t i = 0; i < host->lists.count; i++)
+            seq_array_free(SEQ_MEMORY(vm), host->lists.at[i]);
+        seq_array_free(SEQ_MEMORY(vm), host->lists);
         seq_free(SEQ_MEMORY(vm), host, sizeof *host);
     }
     seq_vm_free(vm);

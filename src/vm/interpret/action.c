@@ -1,5 +1,7 @@
 /* Reading the clauses of an action into its order. */
+#include "program/verify.h"
 #include "vm/interpret/run.h"
+#include "vm/world/lists.h"
 #include "vm/world/orders.h"
 
 static seq_cell vector_cell(const seq_slot *slots)
@@ -36,6 +38,15 @@ static seq_shape_kind following_kind(const seq_action_spec *spec)
     return pursues ? SEQ_SHAPE_PURSUIT : SEQ_SHAPE_ARC;
 }
 
+/* The points of a `via`, side by side: in a list, or else in the operands. */
+static seq_list_view via_points(const seq_run *r, const seq_action_spec *spec)
+{
+    seq_slot *given = seq_run_slot(r, spec->extra);
+    seq_list_view list = spec->via_count ? (seq_list_view){given, spec->via_count, 0, SEQ_TYPE_VEC3}
+                                         : seq_list_find(r->vm, given->bits);
+    return seq_type_slots(list.type) == 2 ? list : (seq_list_view){0};
+}
+
 /* Also reads the goal, where that is no value of the property. */
 static void read_shape(const seq_run *r, const seq_action_spec *spec, seq_clauses *clauses,
                        seq_shape_clauses *given)
@@ -55,8 +66,8 @@ static void read_shape(const seq_run *r, const seq_action_spec *spec, seq_clause
     } else if (shape->follows) {
         shape->kind = following_kind(spec);
     } else if (spec->flags & SEQ_ACTION_VIA) {
-        shape->kind = SEQ_SHAPE_PATH;
-        shape->via_count = spec->via_count;
+        shape->via_count = via_points(r, spec).count;
+        shape->kind = shape->via_count ? SEQ_SHAPE_PATH : SEQ_SHAPE_ARC;
     } else if (spec->flags & SEQ_ACTION_AROUND) {
         shape->kind = SEQ_SHAPE_ORBIT;
         shape->point = vector_cell(seq_run_slot(r, spec->extra));
@@ -74,10 +85,12 @@ static seq_status read_shaped_order(const seq_run *r, const seq_action_spec *spe
 {
     seq_shape_clauses shape = {.channel = channel};
     read_shape(r, spec, clauses, &shape);
+    if (shape.spec.via_count > SEQ_MAX_VIA_POINTS)
+        return seq_refuse(r->vm, SEQ_ERR_RANGE, "a path has at most %d points", SEQ_MAX_VIA_POINTS);
     SEQ_TRY(seq_order_make_shaped(r->vm, clauses, &shape, order));
-    for (uint32_t i = 0; i < shape.spec.via_count; i++)
-        seq_order_points(&r->vm->motion, order)[i] =
-            vector_cell(seq_run_slot(r, spec->extra) + (size_t)2 * i);
+    seq_list_view points = shape.spec.via_count ? via_points(r, spec) : (seq_list_view){0};
+    for (uint32_t i = 0; i < points.count; i++)
+        seq_order_points(&r->vm->motion, order)[i] = vector_cell(seq_list_member(&points, i));
     return seq_order_check_path(r->vm, order, shape.spec.via_count);
 }
 

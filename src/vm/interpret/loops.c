@@ -81,7 +81,7 @@ SEQ_OP(WALK_NEXT)
         seq_run_slot(r, in->c)->bits = seq_members_ids(r->vm, walk->member_list)[index];
         return SEQ_OK;
     }
-    if (from == 0)
+    if (from == 0 && !in->mode)
         seq_task_note_vacancy(r->vm, r->task);
     seq_run_task(r)->pc = in->a;
     return SEQ_OK;

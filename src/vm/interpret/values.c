@@ -1,7 +1,7 @@
 /* The instructions that read and change objects, draw random numbers, and report. */
 #include "vm/world/values.h"
 #include "program/pure.h"
-#include "vm/interpret/run.h"
+#include "vm/interpret/members.h"
 #include "vm/tasks/destroy.h"
 #include "vm/tasks/faults.h"
 #include "vm/tasks/skipping.h"
@@ -139,6 +139,8 @@ SEQ_OP(STOP_OBJECT)
 SEQ_OP(DESTROY)
 {
     seq_vm *vm = r->vm;
+    if (in->type)
+        return seq_run_destroy_members(r, in);
     uint32_t object = seq_object_resolve(vm, seq_run_slot(r, in->a)->bits);
     if (!object)
         return SEQ_OK;
@@ -163,7 +165,7 @@ SEQ_OP(PRINT)
         seq_item item = vm->program->items.at[in->a + i];
         if (i)
             seq_text_add(text, " ");
-        seq_value_write(vm, text, seq_value_export(vm, item.type, seq_run_slot(r, item.operand)));
+        seq_slots_write(vm, text, item.type, seq_run_slot(r, item.operand));
     }
     if (!seq_text_is_whole(text))
         return SEQ_ERR_MEMORY;

@@ -7,6 +7,7 @@
 #include "vm/tasks/jobs.h"
 #include "vm/world/groups.h"
 #include "vm/world/link.h"
+#include "vm/world/lists.h"
 #include "vm/world/properties.h"
 
 typedef struct array_place {
@@ -27,7 +28,8 @@ static const array_place plain_arrays[] = {
     ARRAY(pending_events), ARRAY(machines), ARRAY(requests), ARRAY(request_timers),
     ARRAY(statement_budgets), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
     ARRAY(timer_memory.scratch), ARRAY(schedules), ARRAY(due_clocks), ARRAY(leapers),
-    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(links), ARRAY(commands),
+    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(links), ARRAY(commands), ARRAY(lists),
+    ARRAY(list_store.words),
 };
 static const array_place own_arrays[] = {
     ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.taken),

@@ -15,6 +15,7 @@
 #include "vm/world/names.h"
 #include "vm/world/properties.h"
 #include "vm/world/values.h"
+#include "vm/world/variables.h"
 
 typedef struct reload {
     seq_vm *vm, *fresh;
@@ -146,7 +147,7 @@ static uint64_t handle_here(const reload *r, seq_type type, uint64_t id)
     return seq_labelled(vm, type, label);
 }
 
-static seq_status value_here(const reload *r, seq_type type, const seq_slot *from, seq_slot *to)
+static seq_status single_here(const reload *r, seq_type type, const seq_slot *from, seq_slot *to)
 {
     uint32_t number = type == SEQ_TYPE_EASE ? seq_ease_number(r->fresh, from->bits) : 0;
     if (type == SEQ_TYPE_STRING)
@@ -160,6 +161,18 @@ static seq_status value_here(const reload *r, seq_type type, const seq_slot *fro
     } else {
         memcpy(to, from, seq_type_slots(type) * sizeof *to);
     }
+    return SEQ_OK;
+}
+
+static seq_status value_here(const reload *r, seq_type type, const seq_slot *from, seq_slot *to)
+{
+    if (!seq_type_is_list(type))
+        return single_here(r, type, from, to);
+    seq_list_view model = seq_list_find(r->fresh, from->bits);
+    SEQ_TRY(seq_list_make(r->vm, model.type, model.count, &to->bits));
+    seq_list_view list = seq_list_find(r->vm, to->bits);
+    for (uint32_t i = 0; i < list.count; i++)
+        SEQ_TRY(single_here(r, list.type, seq_list_member(&model, i), seq_list_member(&list, i)));
     return SEQ_OK;
 }
 
@@ -217,6 +230,26 @@ static seq_status carry_group(const reload *r, const seq_symbol *symbol)
     return SEQ_OK;
 }
 
+static seq_status carry_initial_value(const reload *r, uint32_t index)
+{
+    const seq_symbol *symbol = seq_symbol_at(r->vm, index);
+    seq_slot there[2], here[2];
+    seq_variable_read(r->fresh, index, there);
+    SEQ_TRY(value_here(r, symbol->type, there, here));
+    return seq_variable_assign(r->vm, index, here);
+}
+
+/* The `var` of the new program that keeps the value of an old symbol, or 0. */
+static uint32_t heir_of(const reload *r, const seq_symbol *old)
+{
+    if (old->kind != SEQ_KIND_VAR)
+        return 0;
+    uint32_t name = name_in(r->vm, seq_program_string(r->old, old->name));
+    uint32_t found = seq_named(r->vm, SEQ_NS_VALUE, name);
+    const seq_symbol *heir = seq_symbol_at(r->vm, found);
+    return heir->kind == SEQ_KIND_VAR && heir->type == old->type ? found : 0;
+}
+
 static seq_status carry_values(const reload *r)
 {
     seq_vm *vm = r->vm;
@@ -229,20 +262,16 @@ static seq_status carry_values(const reload *r)
         else if (symbol->kind == SEQ_KIND_GROUP)
             SEQ_TRY(carry_group(r, symbol));
         else if (computed && seq_operand_space(symbol->value) == SEQ_SPACE_GLOBAL)
-            SEQ_TRY(value_here(r, symbol->type, seq_static_operand(r->fresh, symbol->value),
-                               seq_static_operand(vm, symbol->value)));
+            SEQ_TRY(carry_initial_value(r, i));
     }
     for (uint32_t i = 0; i < r->old->symbols.count; i++) {
         const seq_symbol *old = &r->old->symbols.at[i];
-        uint32_t found =
-            old->kind != SEQ_KIND_VAR
-                ? 0
-                : seq_named(vm, SEQ_NS_VALUE, name_in(vm, seq_program_string(r->old, old->name)));
-        if (found && seq_symbol_at(vm, found)->kind == SEQ_KIND_VAR &&
-            seq_symbol_at(vm, found)->type == old->type)
-            memcpy(seq_static_operand(vm, seq_symbol_at(vm, found)->value),
-                   r->old_globals.at + seq_operand_slot(old->value),
-                   seq_type_slots(old->type) * sizeof(seq_slot));
+        uint32_t heir = heir_of(r, old);
+        /* What a tweened `var` cannot hold, such as infinity, leaves it its initial value. */
+        if (heir &&
+            seq_variable_assign(vm, heir, r->old_globals.at + seq_operand_slot(old->value)) ==
+                SEQ_ERR_MEMORY)
+            return SEQ_ERR_MEMORY;
     }
     return SEQ_OK;
 }
@@ -342,6 +371,15 @@ static seq_status change_program(reload *r)
     if (!seq_array_reserve(SEQ_MEMORY(vm), r->old_globals, vm->globals.count + 1))
         return SEQ_ERR_MEMORY;
     memcpy(r->old_globals.at, vm->globals.at, vm->globals.count * sizeof *vm->globals.at);
+    for (uint32_t i = 0; i < r->old->symbols.count; i++) {
+        const seq_symbol *old = &r->old->symbols.at[i];
+        seq_slot value[2];
+        if (!seq_symbol_is_tweened(old))
+            continue;
+        seq_variable_read(vm, i, value);
+        memcpy(r->old_globals.at + seq_operand_slot(old->value), value,
+               seq_type_slots(old->type) * sizeof *value);
+    }
     seq_unlink(vm);
     vm->program = r->fresh->program;
     SEQ_TRY(seq_link(vm));

@@ -11,6 +11,7 @@
 #include "vm/tasks/ending.h"
 #include "vm/tasks/faults.h"
 #include "vm/tasks/jobs.h"
+#include "vm/tasks/overlap.h"
 #include "vm/tasks/pace.h"
 
 SEQ_INLINE bool item_is_live(const seq_vm *vm, seq_work_item item)
@@ -58,6 +59,10 @@ static void task_go_on(seq_vm *vm, uint32_t task)
 static void task_wake(seq_vm *vm, uint32_t task)
 {
     seq_task_at(vm, task)->timer = SEQ_NO_TICKET;
+    if (seq_task_at(vm, task)->wait == SEQ_WAIT_ACTION) {
+        seq_overlap_let_go(vm, task);
+        return;
+    }
     if (seq_task_at(vm, task)->wait == SEQ_WAIT_HOST)
         seq_hosted_end(vm, task, NULL);
     task_go_on(vm, task);
@@ -121,6 +126,7 @@ bool seq_dispatch(seq_vm *vm, seq_work_item item)
     case SEQ_DO_END_RACE:      return seq_race_end(vm, item.index);
     case SEQ_DO_JOIN:          seq_task_join(vm, item.index); break;
     case SEQ_DO_END_BOUND:     seq_object_end_bound(vm, item.index); break;
+    case SEQ_DO_DESTROY_MEMBERS: return seq_members_destroy(vm, item);
     case SEQ_DO_STOP_KIND:     seq_kind_stop_next(vm, item); break;
     case SEQ_DO_ENTER:         seq_machine_enter(vm, item); break;
     case SEQ_DO_NEXT_JOB:

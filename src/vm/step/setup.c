@@ -109,7 +109,7 @@ seq_status seq_vm_set_up(seq_vm *vm, const seq_program *program)
         return SEQ_ERR_MEMORY;
     SEQ_TRY(seq_link_built_ins(vm));
     SEQ_TRY(seq_link(vm));
-    vm->string_bytes_allowed = 2 * vm->string_bytes;
+    vm->collectable_bytes_allowed = 2 * vm->collectable_bytes;
     if (!program)
         return SEQ_OK;
     SEQ_TRY(seq_command_start(vm, 0));

@@ -2,6 +2,7 @@
 #include "vm/tasks/actions.h"
 
 #include "vm/tasks/jobs.h"
+#include "vm/tasks/overlap.h"
 
 /* ---- Ending ---- */
 
@@ -16,6 +17,10 @@ static seq_waiter action_end(seq_vm *vm, uint32_t action, seq_outcome outcome)
     seq_task *task = seq_waiter_task(waiter) ? seq_task_at(vm, seq_waiter_task(waiter)) : NULL;
     if (task && task->kind == SEQ_TASK_TWEEN && outcome == SEQ_REPLACED)
         task->flags |= SEQ_LOST_A_PART;
+    if (outcome == SEQ_REPLACED)
+        seq_task_note_interruption(vm, seq_waiter_task(waiter));
+    if (task && task->flags & SEQ_OVERLAPS)
+        seq_timer_cancel(vm, task->clock, &task->timer);
     if (waiter & SEQ_WAITER_HAS_SPAN)
         seq_trace_end(vm, seq_span_id(SEQ_SPAN_ACTION, action), vm->schedules.at[clock].channel,
                       outcome);
@@ -62,9 +67,11 @@ void seq_task_cancel_actions(seq_vm *vm, uint32_t task)
 
 /* ---- Starting ---- */
 
-static seq_status act_reserve(seq_vm *vm, const seq_order *order)
+static seq_status act_reserve(seq_vm *vm, uint32_t task, const seq_order *order)
 {
-    return seq_action_reserve(&vm->motion, order) && seq_timer_reserve(vm, order->clock)
+    bool overlaps = seq_task_at(vm, task)->flags & SEQ_OVERLAPS;
+    return seq_action_reserve(&vm->motion, order) &&
+                   (overlaps ? seq_overlap_reserve(vm, task) : seq_timer_reserve(vm, order->clock))
                ? SEQ_OK
                : SEQ_ERR_MEMORY;
 }
@@ -88,6 +95,7 @@ static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uin
     if (seq_action_assign_from(&vm->motion, order) && seq_is_traced(vm))
         seq_trace_assignment(vm, seq_waiter_task(waiter), order->object, order->property);
     seq_time span = seq_order_span(order);
+    double rate = order->rate;
     uint32_t clock = order->clock, delayed = *action;
     *action = seq_action_begin(&vm->motion, delayed, order);
     if (!delayed)
@@ -96,6 +104,8 @@ static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uin
     if (!span) {
         action_end(vm, *action, SEQ_DONE);
         *action = 0;
+    } else if (seq_task_at(vm, seq_waiter_task(waiter))->flags & SEQ_OVERLAPS) {
+        seq_overlap_begin(vm, seq_waiter_task(waiter), rate, span);
     }
     return SEQ_OK;
 }
@@ -112,7 +122,7 @@ static void act_delay(seq_vm *vm, seq_waiter waiter, seq_order *order)
 static seq_status act_start(seq_vm *vm, seq_waiter waiter, seq_order *order)
 {
     uint32_t task = seq_waiter_task(waiter), action = 0;
-    SEQ_TRY(act_reserve(vm, order));
+    SEQ_TRY(act_reserve(vm, task, order));
     order->reached = seq_motion_instant(&vm->motion);
     if (order->delay) {
         act_delay(vm, waiter, order);
@@ -140,7 +150,7 @@ seq_status seq_act_after_delay(seq_vm *vm, uint32_t action, seq_work_item *over)
 {
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
     seq_order order = seq_action_wake(&vm->motion, action);
-    SEQ_TRY(act_reserve(vm, &order));
+    SEQ_TRY(act_reserve(vm, seq_waiter_task(waiter), &order));
     SEQ_TRY(act_begin(vm, waiter, &order, &action));
     *over = action ? (seq_work_item){.kind = SEQ_DO_NOTHING} : seq_waiter_release(vm, waiter);
     return SEQ_OK;

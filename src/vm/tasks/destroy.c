@@ -5,6 +5,7 @@
 #include "vm/tasks/cleanups.h"
 #include "vm/tasks/ending.h"
 #include "vm/tasks/holds.h"
+#include "vm/world/groups.h"
 #include "vm/world/objects.h"
 #include "vm/world/values.h"
 
@@ -35,6 +36,8 @@ static void action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome)
     }
     if (outcome == SEQ_DROPPED)
         seq_task_note_drop(vm, task);
+    else
+        seq_task_note_interruption(vm, task);
     seq_worklist_push(&vm->agenda, item);
 }
 
@@ -102,4 +105,24 @@ void seq_object_end_bound(seq_vm *vm, uint32_t object)
     seq_task_close(vm, cleanup->task,
                    cleanup->kind == SEQ_CLEANUP_BOUND ? SEQ_WAIT_DONE : SEQ_WAIT_CANCELLED,
                    SEQ_TELLS_LATER);
+}
+
+bool seq_members_destroy(seq_vm *vm, seq_work_item item)
+{
+    uint32_t task = seq_task_at(vm, item.index)->generation == item.version ? item.index : 0;
+    while (seq_members_count(vm, item.extra)) {
+        uint32_t object = seq_object_resolve(vm, *seq_members_ids(vm, item.extra));
+        bool ends_tasks = object && vm->objects.at[object].first_bound;
+        if (object && seq_object_end(vm, object, task) != SEQ_OK)
+            return false;
+        vm->member_lists.at[item.extra].first++;
+        if (ends_tasks) {
+            seq_worklist_push(&vm->unwinding, item);
+            seq_worklist_push(&vm->unwinding,
+                              (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
+            return true;
+        }
+    }
+    seq_members_release(vm, item.extra);
+    return true;
 }

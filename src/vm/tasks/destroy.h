@@ -14,5 +14,7 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task);
 seq_status seq_object_end_for_host(seq_vm *vm, uint32_t object);
 /* Does a SEQ_DO_END_BOUND. */
 void seq_object_end_bound(seq_vm *vm, uint32_t object);
+/* Does a SEQ_DO_DESTROY_MEMBERS. It is false if it needs memory to go on. */
+bool seq_members_destroy(seq_vm *vm, seq_work_item item);
 
 #endif

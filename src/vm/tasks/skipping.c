@@ -12,7 +12,7 @@ static bool task_skip(seq_vm *vm, uint32_t index)
     if (task->wait == SEQ_WAIT_NONE || task->wait == SEQ_WAIT_FRESH || seq_task_is_ending(task) ||
         seq_task_in_background(vm, task))
         return false;
-    if (task->wait == SEQ_WAIT_SLEEP)
+    if (task->wait == SEQ_WAIT_SLEEP || task->flags & SEQ_OVERLAPS)
         seq_ticket_cause_leap(vm, task->clock, &task->timer);
     return task->wait == SEQ_WAIT_HOST;
 }

@@ -211,8 +211,15 @@ static void note_for_loops(seq_vm *vm, uint32_t index, seq_task_flags counted)
     }
 }
 
+void seq_task_note_interruption(seq_vm *vm, uint32_t task)
+{
+    for (; task; task = seq_task_at(vm, task)->parent)
+        seq_task_at(vm, task)->flags |= SEQ_INTERRUPTED;
+}
+
 void seq_task_note_drop(seq_vm *vm, uint32_t task)
 {
+    seq_task_note_interruption(vm, task);
     note_for_loops(vm, task, SEQ_COUNTS_DROPS);
 }
 

@@ -70,7 +70,9 @@ typedef enum seq_task_flags {
     /* These are for the host's tweens. */
     SEQ_LANDED = 1 << 17, /* its action has run its course, so it can no longer be cancelled */
     SEQ_LOST_A_PART = 1 << 18,
-    SEQ_OWNS_CLOCK = 1 << 19, /* behaviour/holding.c says when */
+    SEQ_INTERRUPTED = 1 << 21, /* what `interrupted()` gives */
+    SEQ_OVERLAPS = 1 << 22,    /* its one action has an `overlap` */
+    SEQ_OWNS_CLOCK = 1 << 19,  /* behaviour/holding.c says when */
 } seq_task_flags;
 
 typedef struct seq_task {
@@ -79,7 +81,7 @@ typedef struct seq_task {
     uint8_t kind;   /* seq_task_kind */
     uint8_t wait;   /* seq_wait */
     uint16_t depth;
-    seq_ticket timer; /* of its sleep, or of its host action's stand-in */
+    seq_ticket timer; /* of its sleep, its overlap, or its host action's stand-in */
     uint32_t pc, frame, clock, budget;
     union {
         struct {
@@ -277,6 +279,8 @@ bool seq_task_has_asyncs(const seq_vm *vm, uint32_t task);
 uint32_t seq_task_branch_from(const seq_vm *vm, uint32_t parent, uint32_t child);
 bool seq_task_has_branches(const seq_vm *vm, uint32_t task);
 
+/* An action of the task has been replaced, stopped or dropped. */
+void seq_task_note_interruption(seq_vm *vm, uint32_t task);
 /* These let a `loop` around the task end when what it animates is gone. */
 void seq_task_note_drop(seq_vm *vm, uint32_t task);
 void seq_task_note_vacancy(seq_vm *vm, uint32_t task);

@@ -33,8 +33,9 @@
     X(END_RACE, false)      /* a task, one of whose branches has won */                            \
     X(JOIN, false)          /* a task whose branches may all have ended */                         \
     X(END_BOUND, false)     /* a destroyed object, whose brains, pools and jobs end one by one */  \
-    X(STOP_KIND, false)     /* a budget whose jobs end one by one, and the task to go on from */   \
-    X(ENTER, false)         /* a brain or pool, and the state */
+    X(DESTROY_MEMBERS, false) /* a task, and the member list of what it has yet to destroy */      \
+    X(STOP_KIND, false)       /* a budget whose jobs end one by one, and the task to go on from */ \
+    X(ENTER, false)           /* a brain or pool, and the state */
 
 typedef enum seq_work_kind {
 #define SEQ_WORK_ENUM(name, held) SEQ_DO_##name,

@@ -225,6 +225,24 @@ seq_status seq_group_append(seq_vm *vm, uint32_t group, uint64_t object, uint64_
     return SEQ_OK;
 }
 
+seq_status seq_group_insert_at(seq_vm *vm, uint32_t group, uint32_t index, uint64_t object,
+                               uint64_t *work)
+{
+    seq_group_record *record = &vm->groups.at[group];
+    uint32_t size = group_size(vm, record);
+    SEQ_ASSERT(index <= size);
+    if (!seq_object_resolve(vm, object) || index == size)
+        return seq_group_append(vm, group, object, work);
+    if (record->lookup)
+        SEQ_TRY(group_pack(vm, group, 1, work));
+    SEQ_TRY(seq_group_append(vm, group, object, work));
+    uint64_t *place = seq_members_ids(vm, record->member_list) + index;
+    memmove(place + 1, place, (size - index) * sizeof *place);
+    *place = object;
+    *work += (size - index) / 8;
+    return SEQ_OK;
+}
+
 seq_status seq_group_take_out(seq_vm *vm, uint32_t group, uint64_t object, uint64_t *work)
 {
     seq_group_record *record = &vm->groups.at[group];
@@ -287,6 +305,24 @@ uint64_t seq_group_member(const seq_vm *vm, uint32_t group, uint32_t index, uint
     while (!*id || index--)
         id++;
     return *id;
+}
+
+uint32_t seq_group_index_of(seq_vm *vm, uint32_t group, uint64_t object, uint64_t *work)
+{
+    seq_group_record *record = &vm->groups.at[group];
+    uint32_t position = object ? group_find(vm, record, object, work) : NO_POSITION;
+    uint32_t first = group_list(vm, record)->first, index = 0;
+    if (position == NO_POSITION)
+        return SEQ_NO_INDEX;
+    if (!record->gap_count)
+        return position - first;
+    for (uint32_t section = 0; section < position / SECTION; section++)
+        index += lookup_sections(vm, record)[section];
+    uint32_t start = position - position % SECTION;
+    for (uint32_t i = start > first ? start : first; i < position; i++)
+        index += group_ids(vm, record)[i] != 0;
+    *work += (position / SECTION + position % SECTION) / 2;
+    return index;
 }
 
 seq_status seq_group_members_now(seq_vm *vm, uint32_t group, uint32_t *member_list, uint64_t *work)

@@ -57,11 +57,16 @@ seq_status seq_group_clear(seq_vm *vm, uint32_t group);
 seq_status seq_group_count(seq_vm *vm, uint32_t group, uint32_t *count, uint64_t *work);
 /* `index` is below what seq_group_count has just given. */
 uint64_t seq_group_member(const seq_vm *vm, uint32_t group, uint32_t index, uint64_t *work);
+/* The first index of the object, or SEQ_NO_INDEX, in a group that has just been counted. */
+uint32_t seq_group_index_of(seq_vm *vm, uint32_t group, uint64_t object, uint64_t *work);
 /* Gives the list of just the present members. It lasts until the group changes, or for as long as
  * the caller adds a user to it. */
 seq_status seq_group_members_now(seq_vm *vm, uint32_t group, uint32_t *member_list, uint64_t *work);
 /* Does nothing if the object is not alive. */
 seq_status seq_group_append(seq_vm *vm, uint32_t group, uint64_t object, uint64_t *work);
+/* Likewise. `index` is at most what seq_group_count has just given. */
+seq_status seq_group_insert_at(seq_vm *vm, uint32_t group, uint32_t index, uint64_t object,
+                               uint64_t *work);
 seq_status seq_group_take_out(seq_vm *vm, uint32_t group, uint64_t object, uint64_t *work);
 seq_status seq_group_shuffle(seq_vm *vm, uint32_t group, uint64_t *random, uint64_t *work);
 

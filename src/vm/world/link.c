@@ -5,6 +5,7 @@
 #include "vm/world/groups.h"
 #include "vm/world/names.h"
 #include "vm/world/properties.h"
+#include "vm/world/variables.h"
 
 static void name_as(seq_vm *vm, uint32_t name, uint32_t space, uint32_t value)
 {
@@ -232,6 +233,13 @@ seq_status seq_link(seq_vm *vm)
     memset(vm->globals.at, 0, vm->globals.count * sizeof *vm->globals.at);
     for (uint32_t i = 0; i < program->symbols.count; i++) {
         seq_status status = link_symbol(vm, i);
+        if (status != SEQ_OK)
+            return link_failed(vm, status, program->symbols.at[i].place);
+    }
+    /* Carriers come last, so that declared objects have the first rows. */
+    for (uint32_t i = 0; i < program->symbols.count; i++) {
+        seq_status status =
+            seq_symbol_is_tweened(seq_symbol_at(vm, i)) ? seq_carrier_link(vm, i) : SEQ_OK;
         if (status != SEQ_OK)
             return link_failed(vm, status, program->symbols.at[i].place);
     }

@@ -23,6 +23,9 @@ typedef struct seq_label {
 /* 0 if the VM has no such string. */
 uint32_t seq_string_find(const seq_vm *vm, const char *text, size_t size);
 seq_status seq_string_intern(seq_vm *vm, const char *text, uint32_t *string);
+/* Interns the string `prefix` with those bytes behind it. */
+seq_status seq_string_extend(seq_vm *vm, uint32_t prefix, const char *suffix, size_t suffix_size,
+                             uint32_t *string);
 /* Also makes room to give it three meanings. */
 seq_status seq_name_intern(seq_vm *vm, const char *text, uint32_t *string);
 uint64_t seq_string_id(const seq_vm *vm, uint32_t string);

@@ -4,6 +4,7 @@
 #include "base/curve.h"
 #include "vm/world/channels.h"
 #include "vm/world/groups.h"
+#include "vm/world/lists.h"
 #include "vm/world/objects.h"
 
 seq_value seq_number(double number)
@@ -36,10 +37,17 @@ seq_value seq_object_value(seq_object object)
     return (seq_value){SEQ_TYPE_OBJECT, {.object = object}};
 }
 
+seq_value seq_list(const seq_value *members, size_t count)
+{
+    return (seq_value){SEQ_TYPE_LIST, {.list = {members, count}}};
+}
+
 seq_value seq_value_export_any(const seq_vm *vm, seq_type type, const seq_slot *slots)
 {
     if (type == SEQ_TYPE_NUMBER)
         return seq_number(slots->number);
+    if (seq_type_is_list(type))
+        return seq_list(NULL, 0);
     seq_value value = {.type = type};
     if (type == SEQ_TYPE_BOOL)
         value.as.boolean = slots->bits != 0;
@@ -54,23 +62,59 @@ seq_value seq_value_export_any(const seq_vm *vm, seq_type type, const seq_slot *
     return value;
 }
 
+seq_value seq_list_export(const seq_vm *vm, const seq_list_view *list, seq_value *members)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        members[i] = seq_value_export(vm, list->type, seq_list_member(list, i));
+    return seq_list(list->count ? members : NULL, list->count);
+}
+
+bool seq_args_export_lists(seq_vm *vm, const seq_symbol *callee, const seq_slot *slots)
+{
+    const seq_symbol *param = callee + 1;
+    uint64_t member_count = 0;
+    const seq_slot *at = slots;
+    for (uint32_t i = 0; i < callee->count; at += seq_type_slots(param[i++].type))
+        member_count += seq_type_is_list(param[i].type) ? seq_list_find(vm, at->bits).count : 0;
+    if (member_count > INT32_MAX ||
+        !seq_array_reserve(SEQ_MEMORY(vm), vm->own.values, (uint32_t)member_count))
+        return false;
+    seq_value *members = vm->own.values.at + callee->count;
+    for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type)) {
+        if (!seq_type_is_list(param[i].type))
+            continue;
+        seq_list_view list = seq_list_find(vm, slots->bits);
+        vm->own.values.at[i] = seq_list_export(vm, &list, members);
+        members += list.count;
+    }
+    return true;
+}
+
 static bool value_fits(seq_value value, seq_type type)
 {
     /* seq_vector serves for all that have parts. */
     if (value.type == SEQ_TYPE_VEC3 && type == SEQ_TYPE_VEC2)
         return value.as.vector.z == 0;
-    return value.type == type || (value.type == SEQ_TYPE_VEC2 && type == SEQ_TYPE_VEC3) ||
+    return value.type == seq_type_for_host(type) ||
+           (value.type == SEQ_TYPE_VEC2 && type == SEQ_TYPE_VEC3) ||
            (value.type == SEQ_TYPE_VEC3 && type == SEQ_TYPE_COLOR);
 }
 
-seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
+static seq_status refuse_type(seq_vm *vm, seq_value value, seq_type type)
+{
+    return seq_refuse(vm, SEQ_ERR_TYPE, "expected a value of type %s, but got %s",
+                      seq_type_name(type),
+                      value.type == SEQ_TYPE_LIST ? "a list" : seq_type_name(value.type));
+}
+
+static seq_status import_single(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
 {
     uint32_t index = 0;
     if (!value_fits(value, type))
-        return seq_refuse(vm, SEQ_ERR_TYPE, "expected a value of type %s, but got %s",
-                          seq_type_name(type), seq_type_name(value.type));
+        return refuse_type(vm, value, type);
     switch (type) {
     case SEQ_TYPE_NONE:
+    case SEQ_TYPE_LIST:
         break;
     case SEQ_TYPE_NUMBER:
         slots->number = value.as.number;
@@ -111,6 +155,35 @@ seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot
         break;
     }
     return SEQ_OK;
+}
+
+static seq_status import_list(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
+{
+    uint64_t id = 0;
+    if (value.as.list.count && !value.as.list.members)
+        return seq_refuse(vm, SEQ_ERR_TYPE, "the members of the list are NULL");
+    SEQ_TRY(seq_list_make(vm, type, type ? value.as.list.count : 0, &id));
+    seq_list_view list = seq_list_find(vm, id);
+    for (uint32_t i = 0; i < list.count; i++) {
+        seq_value member = value.as.list.members[i];
+        seq_status status = SEQ_OK;
+        /* A list keeps the places of destroyed objects. */
+        if (type == SEQ_TYPE_OBJECT && member.type == type)
+            list.slots[i].bits = seq_object_id(vm, seq_object_recall(vm, member.as.object.id)).id;
+        else
+            status = import_single(vm, member, type, seq_list_member(&list, i));
+        if (status != SEQ_OK)
+            return seq_blame(vm, status, "member %u", i);
+    }
+    slots->bits = id;
+    return SEQ_OK;
+}
+
+seq_status seq_value_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
+{
+    return seq_type_is_list(type) && value.type == SEQ_TYPE_LIST
+               ? import_list(vm, value, seq_member_type(type), slots)
+               : import_single(vm, value, type, slots);
 }
 
 seq_status seq_result_import(seq_vm *vm, seq_value value, seq_type type, seq_slot *slots)
@@ -222,11 +295,12 @@ static void write_handle(const seq_vm *vm, seq_text *text, seq_value value)
                         (unsigned)(id & ((1U << SEQ_ID_INDEX_BITS) - 1)));
 }
 
-void seq_value_write(const seq_vm *vm, seq_text *text, seq_value value)
+static void write_single(const seq_vm *vm, seq_text *text, seq_value value)
 {
     const seq_vec3 *v = &value.as.vector;
     switch (value.type) {
     case SEQ_TYPE_NONE:
+    case SEQ_TYPE_LIST:
         break;
     case SEQ_TYPE_NUMBER:
         seq_text_add_number(text, value.as.number);
@@ -259,17 +333,52 @@ void seq_value_write(const seq_vm *vm, seq_text *text, seq_value value)
     }
 }
 
+/* Writes a member of a list or an argument as a script would. */
+static void write_listed(const seq_vm *vm, seq_text *text, size_t index, seq_value value)
+{
+    seq_text_add(text, index ? ", " : "");
+    if (value.type == SEQ_TYPE_STRING)
+        seq_text_add_quoted(text, value.as.string ? value.as.string : "");
+    else
+        write_single(vm, text, value);
+}
+
+void seq_value_write(const seq_vm *vm, seq_text *text, seq_value value)
+{
+    if (value.type != SEQ_TYPE_LIST) {
+        write_single(vm, text, value);
+        return;
+    }
+    seq_text_add(text, "[");
+    for (size_t i = 0; value.as.list.members && i < value.as.list.count; i++)
+        write_listed(vm, text, i, value.as.list.members[i]);
+    seq_text_add(text, "]");
+}
+
+void seq_slots_write(const seq_vm *vm, seq_text *text, seq_type type, const seq_slot *slots)
+{
+    /* A million members may each be a long string. */
+    enum { MOST_BYTES = 32 << 20 };
+    if (!seq_type_is_list(type)) {
+        write_single(vm, text, seq_value_export(vm, type, slots));
+        return;
+    }
+    seq_list_view list = seq_list_find(vm, slots->bits);
+    uint32_t i = 0;
+    seq_text_add(text, "[");
+    for (; i < list.count && text->size < MOST_BYTES; i++)
+        write_listed(vm, text, i, seq_value_export(vm, list.type, seq_list_member(&list, i)));
+    seq_text_add(text, i < list.count ? "...]" : "]");
+}
+
 void seq_args_write(const seq_vm *vm, seq_text *text, uint32_t symbol, const seq_slot *slots)
 {
     const seq_symbol *callee = seq_symbol_at(vm, symbol), *param = callee + 1;
     seq_text_add(text, "(");
     for (uint32_t i = 0; i < callee->count; slots += seq_type_slots(param[i++].type)) {
-        seq_value value = seq_value_export(vm, param[i].type, slots);
-        seq_text_add(text, i ? ", " : "");
-        if (value.type == SEQ_TYPE_STRING)
-            seq_text_add_quoted(text, value.as.string);
-        else
-            seq_value_write(vm, text, value);
+        write_listed(vm, text, i, seq_value_export(vm, param[i].type, slots));
+        if (seq_type_is_list(param[i].type))
+            seq_slots_write(vm, text, param[i].type, slots);
     }
     seq_text_add(text, ")");
 }
