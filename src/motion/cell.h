@@ -75,7 +75,7 @@ SEQ_INLINE seq_cell seq_cell_pick(uint32_t parts, seq_cell set, seq_cell clear)
                          (parts & SEQ_Z ? set : clear).parts[2], 0);
 }
 
-/* The next four work part by part, and compile to one instruction where there are vectors. */
+/* The next ones work part by part, and compile to one instruction where there are vectors. */
 #ifdef SEQ_GNU_C
 #define SEQ_EACH_PART(a, operator, b) ((seq_cell){(a).parts operator(b).parts})
 #else
@@ -92,6 +92,21 @@ SEQ_INLINE seq_cell seq_cell_plus(seq_cell a, seq_cell b)
 SEQ_INLINE seq_cell seq_cell_minus(seq_cell a, seq_cell b)
 {
     return SEQ_EACH_PART(a, -, b);
+}
+
+SEQ_INLINE seq_cell seq_cell_product(seq_cell a, seq_cell b)
+{
+    return SEQ_EACH_PART(a, *, b);
+}
+
+SEQ_INLINE seq_cell seq_cell_roots(seq_cell squares)
+{
+#if defined(SEQ_GNU_C) && defined(__SSE__) && !defined(__clang__)
+    return (seq_cell){__builtin_ia32_sqrtps(squares.parts)};
+#else
+    return seq_cell_make(sqrtf(squares.parts[0]), sqrtf(squares.parts[1]), sqrtf(squares.parts[2]),
+                         sqrtf(squares.parts[3]));
+#endif
 }
 
 SEQ_INLINE seq_cell seq_cell_times(seq_cell a, float factor)

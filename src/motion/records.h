@@ -191,24 +191,29 @@ typedef struct seq_layer {
 
 /* A layer stack. It has either layers or one action in a lane, or neither. */
 typedef struct seq_stack {
-    seq_cell base; /* It means nothing while there are no layers. */
-    /* The instant in which the action in the lane woke from a delay, if it stacks on others. */
-    uint64_t lone_began;
-    uint32_t object, property;
+    union {
+        seq_cell base; /* Only while it has layers, or is open. */
+        /* While it has an action in a lane: the instant in which that woke from a delay, if it
+         * stacks on others, and otherwise 0. */
+        uint64_t lone_began;
+    };
+    uint32_t object;
     uint32_t layers, spent; /* Two rings of layers, the first from the bottom up. */
     uint32_t lone, waiting;
+    uint16_t property;
 
     /* The rest is derived. */
+    bool is_listed;
+    uint8_t lane_count;
+    uint64_t epoch; /* The one in which `value` was found, or 0. */
     seq_cell value;
-    uint64_t epoch;                     /* The one in which `value` was found, or 0. */
     uint32_t followers, follower_count; /* A ring of the shapes whose target this position is. */
     uint32_t watchers;                  /* How many layers of the object's rotation read it. */
     uint32_t prev, next;                /* Among the listed stacks. */
     uint32_t link, cursor;              /* Where a walk among stacks goes on, and its layer here. */
     uint32_t lanes[SEQ_STACK_LANES];    /* Those of its plan, from the bottom up. */
     uint16_t groups[SEQ_STACK_LANES];
-    uint8_t lane_count;
-    bool is_listed, is_reached;
+    bool is_reached;
     bool is_pinned;    /* It may be an input of a shape with a remote target. */
     bool has_sleepers; /* Some follower or watcher may be asleep. */
 } seq_stack;

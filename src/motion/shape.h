@@ -83,15 +83,15 @@ typedef struct seq_lag {
 
 typedef struct seq_shape_record {
     uint8_t kind, axes;
-    uint8_t given; /* The parts that have a goal; an arc may move others too. */
-    bool follows;  /* It aims at `target`, or at `point` once that is 0. */
-    bool homes;    /* Its value depends on where that is at this very moment. */
-    bool has_kick;
-    bool is_asleep;     /* It misses its ticks, since they would change nothing. */
-    bool is_settled;    /* It lags, and stands on its goal. */
-    bool writes_cell;   /* It lags, and has its property to itself. */
-    bool closes_circle; /* It is set only while a change of parent is made. */
-    bool is_recorded;   /* It outlasts its action, and belongs to the recording of a clip. */
+    uint8_t given;    /* The parts that have a goal; an arc may move others too. */
+    bool follows : 1; /* It aims at `target`, or at `point` once that is 0. */
+    bool homes : 1;   /* Its value depends on where that is at this very moment. */
+    bool has_kick : 1;
+    bool is_asleep : 1;     /* It misses its ticks, since they would change nothing. */
+    bool is_settled : 1;    /* It lags, and stands on its goal. */
+    bool writes_cell : 1;   /* It lags, and has its property to itself. */
+    bool closes_circle : 1; /* It is set only while a change of parent is made. */
+    bool is_recorded : 1;   /* It outlasts its action, and belongs to the recording of a clip. */
     uint32_t self, target;
     uint32_t ticker, tick_next, tick_prev;
     uint32_t prev, next;   /* Among the followers of its target. */

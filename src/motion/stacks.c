@@ -16,7 +16,8 @@ uint32_t seq_stack_find(seq_motion *m, uint32_t object, uint32_t property)
     if (*mover & SEQ_MOVER_STACK)
         return *mover & ~SEQ_MOVER_STACK;
     uint32_t index = seq_slab_take(m->stacks);
-    m->stacks.at[index] = (seq_stack){.object = object, .property = property, .lone = *mover};
+    m->stacks.at[index] =
+        (seq_stack){.object = object, .property = (uint16_t)property, .lone = *mover};
     *mover = SEQ_MOVER_STACK | index;
     return index;
 }
@@ -34,11 +35,9 @@ seq_layer seq_lone_layer(seq_motion *m, uint32_t action, seq_cell *below)
 {
     uint32_t stack = seq_stack_of(m, m->actions.at[action].object, m->actions.at[action].property);
     seq_lane_complete(m, action);
+    uint64_t woke = stack ? m->stacks.at[stack].lone_began : 0;
     seq_layer layer = seq_lane_read(m, action, below);
-    if (seq_action_was_reached_now(m, action))
-        layer.began = m->instant;
-    else if (stack)
-        layer.began = m->stacks.at[stack].lone_began;
+    layer.began = seq_action_was_reached_now(m, action) ? m->instant : woke;
     return layer;
 }
 

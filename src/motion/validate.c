@@ -123,7 +123,7 @@ static const char *check_property(const seq_motion *m, uint32_t object, uint32_t
     uint32_t index = seq_stack_of(m, object, property);
     if (!index)
         return check_lane(m, *seq_mover(m, object, property),
-                          &(seq_stack){.object = object, .property = property}, census);
+                          &(seq_stack){.object = object, .property = (uint16_t)property}, census);
     REQUIRE(index < m->stacks.count, "a property names no stack");
     const seq_stack *stack = &m->stacks.at[index];
     census->stacks++;

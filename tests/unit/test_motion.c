@@ -470,6 +470,59 @@ START_TEST(a_lag_starts_at_the_velocity_that_it_takes_over)
 }
 END_TEST
 
+/* Gives how many layers were walked to find the values of a chain of followers that began in a
+ * random order, and to land it. */
+static uint64_t chain_work(size_t length, bool lags)
+{
+    static seq_object links[4000];
+    static size_t order[SEQ_COUNT(links)];
+    world w = world_open(1, 0);
+    for (size_t i = 0; i < length; i++) {
+        size_t k = (size_t)draw(&w.random, 0, (double)i + 1);
+        order[i] = order[k];
+        order[k] = i;
+        put(w.vm, links[i] = seq_object_create(w.vm, NULL), (seq_vec3){(float)i, 0, 0});
+    }
+    seq_motion *m = &w.vm->motion;
+    uint64_t work = 0;
+    for (size_t i = 0; i < length; i++) {
+        seq_shape shape = {.target = order[i] ? links[order[i] - 1] : w.objects[0], .lag = lags};
+        seq_translate(w.vm, links[order[i]], (seq_tween){.seconds = !lags, .shape = &shape});
+        work += seq_motion_take_work(m);
+    }
+    seq_motion_advance(m, SEQ_SECOND / 10);
+    for (uint32_t action = 1; action < seq_action_limit(m); action++)
+        seq_action_end(m, action, true);
+    work += seq_motion_take_work(m);
+    seq_vm_destroy(w.vm);
+    return work;
+}
+
+START_TEST(ten_times_the_chain_is_about_ten_times_the_work)
+{
+    uint64_t brief = chain_work(400, _i);
+    ck_assert_uint_gt(brief, 400);
+    ck_assert_uint_lt(chain_work(4000, _i), 20 * brief);
+}
+END_TEST
+
+START_TEST(a_second_read_under_many_shakes_walks_no_layer)
+{
+    world w = world_open(1, 0);
+    seq_motion *m = &w.vm->motion;
+    for (int i = 0; i < 50; i++)
+        start(&w, SHAKE, w.objects[0], w.objects[0], (seq_tween){.seconds = 1});
+    seq_motion_take_work(m);
+    seq_position(w.vm, w.objects[0]);
+    ck_assert_uint_ge(seq_motion_take_work(m), 50);
+    put(w.vm, w.objects[1], (seq_vec3){0});
+    start(&w, PLAIN, w.objects[2], w.objects[2], (seq_tween){.seconds = 1});
+    seq_position(w.vm, w.objects[0]);
+    ck_assert_uint_eq(seq_motion_take_work(m), 0);
+    seq_vm_destroy(w.vm);
+}
+END_TEST
+
 /* ---- Freeing ---- */
 
 START_TEST(freed_curves_and_columns_give_their_room_to_new_ones)
@@ -499,9 +552,11 @@ END_TEST
 Suite *motion_suite(void)
 {
     Suite *suite = HOST_SUITE("motion", a_lag_starts_at_the_velocity_that_it_takes_over,
+                              a_second_read_under_many_shakes_walks_no_layer,
                               freed_curves_and_columns_give_their_room_to_new_ones);
     host_add_loop(suite, any_mix_of_motions_has_the_same_bits_in_any_steps_and_kernel, 10);
     host_add_loop(suite, a_damaged_save_is_refused_or_plays_safely, 3);
+    host_add_loop(suite, ten_times_the_chain_is_about_ten_times_the_work, 2);
     host_add_loop(suite, no_kind_jumps_as_it_begins_runs_or_ends, KINDS);
     host_add_loop(suite, speed_along_any_path_is_even_within_a_hundredth, 10);
     host_add_loop(suite, each_swing_of_a_shake_reaches_most_of_what_is_left, 2);

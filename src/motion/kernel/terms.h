@@ -32,13 +32,12 @@ enum { SEQ_ARC_TERMS = 3, SEQ_HOMING_TARGET = 3, SEQ_HOMING_TERMS };
 /* KICK adds a spring's swing of the size of its goal. Its term is the swing in quarter turns. */
 enum { SEQ_KICK_TERMS = 1 };
 /* PATH starts as ARC does, and its goal is the path's start. It holds one piece of the path, which
- * serves the eased progress from LOW up to HIGH. With u = (eased - ORIGIN) * SCALE, the point is a
- * cubic in u, whose four factors have three parts each. SHAPE says where to get other pieces. */
+ * serves the eased progress from LOW up to HIGH. With u the share of that range or, if it is
+ * endless, how far the progress is past 0 or 1, the point is a cubic in u, whose four factors have
+ * three parts each. SHAPE says where to get other pieces. */
 enum {
     SEQ_PATH_LOW = SEQ_ARC_TERMS,
     SEQ_PATH_HIGH,
-    SEQ_PATH_ORIGIN,
-    SEQ_PATH_SCALE,
     SEQ_PATH_SHAPE,
     SEQ_PATH_CUBIC,
     SEQ_PATH_TERMS = SEQ_PATH_CUBIC + 12

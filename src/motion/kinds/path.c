@@ -6,7 +6,7 @@
  * an even speed. Pieces are found when they are needed, and a lane holds the present one. */
 #include "motion/kinds/kinds.h"
 
-enum { PATH_SAMPLES = 8, PATH_MOST_HALVINGS = 12 };
+enum { PATH_MOST_HALVINGS = 12 };
 
 /* A segment at t, from 0 to 1, has the velocity `chord` times a + b t + c t^2. */
 typedef struct path_segment {
@@ -82,41 +82,58 @@ SEQ_INLINE seq_cell segment_velocity(const path_segment *segment, float t)
 }
 
 /* The mean velocity over the width that starts at t. */
-static seq_cell segment_mean(const path_segment *segment, float t, float width)
+SEQ_INLINE seq_cell segment_mean(const path_segment *segment, float t, float width)
 {
     return seq_cell_plus(segment_velocity(segment, t + width / 2),
                          seq_cell_times(segment->c, width * width / 12));
 }
 
-/* The speeds at eight places in that width: the nodes of Gauss's rule on each half of it. */
-SEQ_INLINE void segment_speeds(const path_segment *segment, float t, float width,
-                               float speeds[PATH_SAMPLES])
+SEQ_INLINE seq_cell cell_of_all(float value)
 {
-    static const float nodes[PATH_SAMPLES] = {0.034715922F, 0.16500474F, 0.33499526F, 0.46528408F,
-                                              0.53471592F,  0.66500474F, 0.83499526F, 0.96528408F};
-    seq_cell a = segment->a, b = segment->b, c = segment->c;
-    for (uint32_t i = 0; i < PATH_SAMPLES; i++) {
-        float at = t + width * nodes[i];
-        float x = a.parts[0] + at * (b.parts[0] + at * c.parts[0]);
-        float y = a.parts[1] + at * (b.parts[1] + at * c.parts[1]);
-        float z = a.parts[2] + at * (b.parts[2] + at * c.parts[2]);
-        speeds[i] = sqrtf(x * x + y * y + z * z);
-    }
+    return seq_cell_make(value, value, value, value);
 }
 
-/* Gives the mean speed over that width, and the share of its length that is in its first half. */
+/* The speeds at four values of t. */
+SEQ_INLINE seq_cell segment_speeds(const path_segment *segment, seq_cell t)
+{
+    seq_cell squares = cell_of_all(0);
+    SEQ_UNROLLED
+    for (uint32_t part = 0; part < 3; part++) {
+        seq_cell slope = seq_cell_plus(cell_of_all(segment->b.parts[part]),
+                                       seq_cell_times(t, segment->c.parts[part]));
+        seq_cell velocity =
+            seq_cell_plus(cell_of_all(segment->a.parts[part]), seq_cell_product(slope, t));
+        squares = seq_cell_plus(squares, seq_cell_product(velocity, velocity));
+    }
+    return seq_cell_roots(squares);
+}
+
+/* Gives the mean speed over that width, and the share of its length that is in its first half. It
+ * uses Gauss's rule of four nodes on each half. */
 SEQ_INLINE float segment_mean_speed(const path_segment *segment, float t, float width, float *share)
 {
     const float outer = 0.086963711F, inner = 0.16303629F;
-    float speeds[PATH_SAMPLES];
-    segment_speeds(segment, t, width, speeds);
-    float first = outer * (speeds[0] + speeds[3]) + inner * (speeds[1] + speeds[2]);
-    float second = outer * (speeds[4] + speeds[7]) + inner * (speeds[5] + speeds[6]);
+    /* The first and the last two of each are nodes of the first and of the second half. */
+    seq_cell outer_nodes = seq_cell_make(0.034715922F, 0.46528408F, 0.53471592F, 0.96528408F);
+    seq_cell inner_nodes = seq_cell_make(0.16500474F, 0.33499526F, 0.66500474F, 0.83499526F);
+    outer_nodes = seq_cell_plus(cell_of_all(t), seq_cell_times(outer_nodes, width));
+    inner_nodes = seq_cell_plus(cell_of_all(t), seq_cell_times(inner_nodes, width));
+    seq_cell sums = seq_cell_plus(seq_cell_times(segment_speeds(segment, outer_nodes), outer),
+                                  seq_cell_times(segment_speeds(segment, inner_nodes), inner));
+    float first = sums.parts[0] + sums.parts[1], second = sums.parts[2] + sums.parts[3];
     *share = first > 0 ? first / (first + second) : 0;
     return first + second;
 }
 
 /* ---- Laying a path out ---- */
+
+/* Whether two points differ in some part by more than `rounding`. */
+SEQ_INLINE bool points_differ(seq_cell a, seq_cell b, float rounding)
+{
+    seq_cell way = seq_cell_minus(a, b);
+    return (fabsf(way.parts[0]) > rounding) | (fabsf(way.parts[1]) > rounding) |
+           (fabsf(way.parts[2]) > rounding);
+}
 
 /* Puts the start before the points and the end after them, and drops repeats. */
 static void path_gather(seq_cell *points, seq_shape_record *shape, seq_cell start, seq_cell end)
@@ -125,20 +142,20 @@ static void path_gather(seq_cell *points, seq_shape_record *shape, seq_cell star
     float largest = 0;
     for (uint32_t i = count; i--;) {
         seq_cell given = i == count - 1 ? end : i ? points[i - 1] : start;
-        points[i] = seq_cell_pick(shape->given, given, start);
+        points[i] = given = seq_cell_pick(shape->given, given, start);
+        SEQ_UNROLLED
         for (uint32_t part = 0; part < 3; part++)
-            largest =
-                fabsf(points[i].parts[part]) > largest ? fabsf(points[i].parts[part]) : largest;
+            largest = fabsf(given.parts[part]) > largest ? fabsf(given.parts[part]) : largest;
     }
-    double rounding = 1e-6 * largest;
+    float rounding = 1e-6F * largest;
     for (uint32_t i = 1; i < count; i++)
-        if (seq_cell_distance(SEQ_XYZ, points[last], points[i]) > rounding)
+        if (points_differ(points[last], points[i], rounding))
             points[++last] = points[i];
     /* The end stands in for the point that it repeats, unless that would empty a segment. */
-    if (last && seq_cell_distance(SEQ_XYZ, points[last - 1], end) > 0)
+    if (last && points_differ(points[last - 1], end, 0))
         points[last] = end;
     shape->path.segments = last;
-    shape->path.is_closed = last > 2 && seq_cell_distance(SEQ_XYZ, start, end) <= rounding;
+    shape->path.is_closed = last > 2 && !points_differ(start, end, rounding);
 }
 
 double seq_path_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, seq_cell start)
@@ -175,7 +192,7 @@ double seq_path_aim(seq_motion *m, seq_shape_record *shape, seq_order *order, se
 
 /* The direction of the segment at t. Where it stands still, as at the tip of a U-turn, it is that
  * of `otherwise`. */
-static seq_cell segment_direction(const path_segment *segment, float t, seq_cell otherwise)
+SEQ_INLINE seq_cell segment_direction(const path_segment *segment, float t, seq_cell otherwise)
 {
     seq_cell velocity = segment_velocity(segment, t);
     if (cell_dot(velocity, velocity) < 1e-10F)
@@ -185,7 +202,8 @@ static seq_cell segment_direction(const path_segment *segment, float t, seq_cell
 }
 
 /* The cubic that stands in for that width of the segment, as a segment of length 1. */
-static path_segment piece_of(const path_segment *segment, float t, float width, float mean_speed)
+SEQ_INLINE path_segment piece_of(const path_segment *segment, float t, float width,
+                                 float mean_speed)
 {
     seq_cell way = seq_cell_times(segment_mean(segment, t, width), 1 / (mean_speed + FLT_MIN));
     seq_cell leaves = segment_direction(segment, t, way);
@@ -195,14 +213,12 @@ static path_segment piece_of(const path_segment *segment, float t, float width, 
     return (path_segment){leaves, seq_cell_minus(seq_cell_minus(arrives, leaves), c), c, 1};
 }
 
-static bool piece_is_even(const path_segment *piece)
+SEQ_INLINE bool piece_is_even(const path_segment *piece)
 {
-    float speeds[PATH_SAMPLES];
-    bool even = true;
-    segment_speeds(piece, 0, 1, speeds);
-    for (uint32_t i = 0; i < PATH_SAMPLES; i++)
-        even &= fabsf(speeds[i] - 1) < 0.002F;
-    return even;
+    seq_cell speeds = segment_speeds(piece, seq_cell_make(0.15F, 0.4F, 0.6F, 0.85F));
+    seq_cell off = seq_cell_minus(speeds, cell_of_all(1));
+    off = seq_cell_product(off, off);
+    return (off.parts[0] + off.parts[1]) + (off.parts[2] + off.parts[3]) < 0.006F * 0.006F;
 }
 
 static void terms_set_piece(seq_terms *terms, seq_cell start, const path_segment *piece,
@@ -215,12 +231,10 @@ static void terms_set_piece(seq_terms *terms, seq_cell start, const path_segment
     seq_terms_set(terms, SEQ_PATH_CUBIC + 9, seq_cell_times(piece->c, size / 3));
 }
 
-static void terms_set_range(seq_terms *terms, float low, float high, float origin, float scale)
+static void terms_set_range(seq_terms *terms, float low, float high)
 {
     terms->real[SEQ_PATH_LOW] = low;
     terms->real[SEQ_PATH_HIGH] = high;
-    terms->real[SEQ_PATH_ORIGIN] = origin;
-    terms->real[SEQ_PATH_SCALE] = scale;
 }
 
 /* Finds the piece of a segment, which starts at `start`, that serves `eased`. */
@@ -236,7 +250,7 @@ static void piece_find(const path_segment *segment, const seq_cell *start, float
             seq_cell way = seq_cell_times(segment_mean(segment, 0, t), t * chord);
             terms_set_piece(terms, seq_cell_plus(*start, way), &piece,
                             segment->chord * width * mean_speed);
-            terms_set_range(terms, low, high, low, 1 / (high - low));
+            terms_set_range(terms, low, high);
             return;
         }
         float middle = low + (high - low) * share;
@@ -255,7 +269,7 @@ static void path_piece(const seq_motion *m, const seq_shape_record *shape, float
     uint32_t i = 0;
     if (!path->segments) {
         terms_set_piece(terms, points[0], &(path_segment){0}, 0);
-        terms_set_range(terms, -INFINITY, INFINITY, 0, 0);
+        terms_set_range(terms, -INFINITY, INFINITY);
         return;
     }
     for (uint32_t count = path->segments; count > 1; count -= count / 2)
@@ -270,7 +284,7 @@ static void path_piece(const seq_motion *m, const seq_shape_record *shape, float
     bool is_past = eased >= 1;
     path_segment line = {.a = segment_direction(&segment, is_past, own.direction)};
     terms_set_piece(terms, points[i + is_past], &line, path->length);
-    terms_set_range(terms, is_past ? 1 : -INFINITY, is_past ? INFINITY : 0, is_past, 1);
+    terms_set_range(terms, is_past ? 1 : -INFINITY, is_past ? INFINITY : 0);
 }
 
 static bool lane_serves(seq_lane lane, float eased)

@@ -11,7 +11,8 @@ WIDE bool W(path_needs_piece)(const W(layers) * layers)
 /* The path of a yoyo starts from whatever moves beneath it. */
 WIDE void W(formula_path)(W(layers) * layers)
 {
-    REALS u = (layers->eased - TERM(SEQ_PATH_ORIGIN)) * TERM(SEQ_PATH_SCALE);
+    REALS low = TERM(SEQ_PATH_LOW), width = W(min)(TERM(SEQ_PATH_HIGH) - low, W(all)(1));
+    REALS u = (layers->eased - W(max)(low, W(all)(0))) / W(max)(width, W(all)(FLT_MIN));
     REALS hop = W(hop)(layers->eased), left = 1.0F - layers->eased;
     FOR_EACH_PART {
         int term = SEQ_PATH_CUBIC + part;

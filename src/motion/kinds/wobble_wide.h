@@ -26,23 +26,21 @@ WIDE void W(formula_punch)(W(layers) * layers, seq_blend blend)
     W(wobble_by)(layers, blend, (const REALS[3]){sine, sine, sine});
 }
 
-/* The random bits for one swing: three signs at the top, and three sizes of four bits each at the
- * bottom. Swings come in pairs that go to opposite sides, so that no part stays on one side. */
+/* The random bits for one swing: three signs at the top, and then three sizes of four bits each.
+ * Swings come in pairs that go to opposite sides, so that no part stays on one side. */
 WIDE WORDS W(swing_bits)(WORDS seed, WORDS swing)
 {
-    WORDS bits = ((swing + 1U) >> 1) * 0x9E3779B9U + seed, odd = W(has_bit)(swing, 0);
-    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+    WORDS bits = (((swing + 1U) >> 1) + seed) * 0x9E3779B1U;
     bits = (bits ^ bits >> 15) * 0x846CA68BU;
-    bits ^= bits >> 16;
-    return bits ^ (odd & (0xE0000000U | (bits >> 12 & 0xFFFU)));
+    return bits ^ (W(has_bit)(swing, 0) & (0xE0000000U | bits << 12));
 }
 
 /* Where a swing turns, from 0.75 to 0.98 of the reach to either side. The four bits of size go
  * straight into the fraction of a float that is at least 0.75. */
 WIDE REALS W(swing_corner)(WORDS bits, int part)
 {
-    return W(from_bits)(0x3F400000U | (bits << (18 - 4 * part) & 0x3C0000U) |
-                        (bits << part & 0x80000000U));
+    WORDS size = part == 2 ? bits << 1 : bits >> (7 - 4 * part);
+    return W(from_bits)(0x3F400000U | (size & 0x3C0000U) | (bits << part & 0x80000000U));
 }
 
 WIDE void W(formula_shake)(W(layers) * layers, seq_blend blend)
@@ -55,7 +53,7 @@ WIDE void W(formula_shake)(W(layers) * layers, seq_blend blend)
     WORDS from = W(swing_bits)(seed, swing), to = W(swing_bits)(seed, swing + 1U);
     REALS arrived = past * past * (3.0F - 2.0F * past) * left;
     /* The first swing sets out from the middle. */
-    REALS leaving = W(only)(W(less)(W(all)(0), W(abs)(W(to_reals)((INTS)swing))), left - arrived);
+    REALS leaving = W(only)(W(has_bit)(swing | (0U - swing), 31), left - arrived);
     REALS share[3];
     FOR_EACH_PART {
         share[part] = W(swing_corner)(from, part) * leaving + W(swing_corner)(to, part) * arrived;
