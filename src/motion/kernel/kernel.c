@@ -14,6 +14,7 @@ enum { KERNEL_RUN = 32 };
 typedef struct kernel_run {
     uint32_t entry[KERNEL_RUN][SEQ_BLOCK_LANES];
     float share[KERNEL_RUN][SEQ_BLOCK_LANES];
+    float progress[KERNEL_RUN][SEQ_BLOCK_LANES]; /* Only for lanes of layer stacks. */
 } kernel_run;
 
 /* Fetching ahead pays only in a batch that is too large for the nearer caches. */

@@ -25,7 +25,7 @@ WIDE void W(formula)(W(layers) * layers, seq_formula formula, seq_blend blend)
 #define REALS_OF(row) W(reals_at)(block[row].real + lane)
 
 WIDE void W(apply_formula)(const seq_batch *batch, seq_formula formula, seq_row *block,
-                           uint32_t lane, const float *eased)
+                           uint32_t lane, const float *eased, const float *progress)
 {
     const seq_row *terms = block + SEQ_ROW_TERMS;
     uint32_t base = SEQ_ROW_TERMS + seq_formula_terms(formula);
@@ -37,11 +37,7 @@ WIDE void W(apply_formula)(const seq_batch *batch, seq_formula formula, seq_row 
         for (uint32_t i = lane; i < lane + SEQ_LANES; i++)
             batch->find_piece(batch->user, block, i, eased[i]);
     layers.owner = W(words_at)(block[SEQ_ROW_OWNER].word + lane);
-    if (formula == SEQ_FORMULA_KICK || formula == SEQ_FORMULA_SHAKE ||
-        formula == SEQ_FORMULA_PUNCH) {
-        WORDS unused;
-        layers.progress = W(progress)(batch, batch->readings != NULL, block, lane, &unused);
-    }
+    layers.progress = W(reals_at)(progress + lane);
     if (formula == SEQ_FORMULA_HOMING)
         W(gather)(batch->cells, terms[SEQ_HOMING_TARGET].word + lane, layers.target);
     if (formula == SEQ_FORMULA_FACE) {
@@ -74,7 +70,7 @@ WIDE void W(apply_run)(seq_batch batch, seq_formula formula, uint32_t first, uin
         if (fetches)
             kernel_fetch(&batch, block, SEQ_ROW_TERMS + seq_formula_terms(formula) + 4);
         for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES)
-            W(apply_formula)(&batch, formula, block, lane, run->share[i]);
+            W(apply_formula)(&batch, formula, block, lane, run->share[i], run->progress[i]);
     }
 }
 

@@ -64,8 +64,8 @@ WIDE void W(apply)(seq_blend blend, const seq_row *block, uint32_t lane, REALS s
 
 /* The first pass over a run of blocks finds each lane's place in its table. It is a pass of its
  * own so that the loads from the tables wait for no division. */
-WIDE void W(locate_run)(const seq_batch *batch, bool many_clocks, const seq_row *block,
-                        uint32_t count, kernel_run *run)
+WIDE void W(locate_run)(const seq_batch *batch, bool many_clocks, bool keeps_progress,
+                        const seq_row *block, uint32_t count, kernel_run *run)
 {
     for (uint32_t i = 0; i < count; i++, block += batch->row_count) {
         for (uint32_t lane = 0; lane < SEQ_BLOCK_LANES; lane += SEQ_LANES) {
@@ -73,6 +73,8 @@ WIDE void W(locate_run)(const seq_batch *batch, bool many_clocks, const seq_row 
             REALS progress = W(progress)(batch, many_clocks, block, lane, &unused);
             REALS past = W(locate)(WORDS_OF(SEQ_ROW_TABLE), progress, run->entry[i] + lane);
             memcpy(run->share[i] + lane, &past, sizeof past);
+            if (keeps_progress)
+                memcpy(run->progress[i] + lane, &progress, sizeof progress);
         }
     }
 }
@@ -81,9 +83,11 @@ TARGET static void W(locate_all)(seq_batch batch, const seq_row *block, uint32_t
                                  kernel_run *run)
 {
     if (batch.readings)
-        W(locate_run)(&batch, true, block, count, run);
+        W(locate_run)(&batch, true, true, block, count, run);
+    else if (batch.job == SEQ_JOB_FORMULA)
+        W(locate_run)(&batch, false, true, block, count, run);
     else
-        W(locate_run)(&batch, false, block, count, run);
+        W(locate_run)(&batch, false, false, block, count, run);
 }
 
 WIDE REALS W(eased_of)(const seq_batch *batch, const seq_row *block, uint32_t lane,
