@@ -94,3 +94,51 @@ test_mistakes() {
     exits 1 inspect a.seq --at 1
     matches out 'delay +1 +2 '
 }
+
+test_who_holds_what() {
+    given <<'END'
+object imp; channel game
+brain walk(self: object) { state on_foot { translate self by (9, 0) over 9 } }
+sequence freeze { hold imp; delay 1 }
+sequence slow { hold game timescale 0.5; delay 2 }
+sequence main { async call walk(imp); delay 1; parallel { call freeze; call slow } }
+END
+    ok inspect a.seq --at 1.5
+    matches out 'hold +imp +by freeze, timescale 0 +3$'
+    matches out 'hold +game +by slow, timescale 0.5 +4$'
+    matches out 'translate +imp +1 +9 '
+    ok a.seq --width 120
+    matches out ' hold +═+ +1 +2 +3$'
+    matches out ' hold game timescale 0.5 +═+ +1 +3 +4$'
+    ok a.seq --only game --format json
+    json_is '[.spans[] | [.kind, .name, .timescale]]' '[["hold","game",0.5]]'
+}
+
+test_lists_groups_cues_and_a_tweened_var() {
+    given <<'END'
+object cards[6]
+var score = 0
+var cues = [1, 2]
+sequence main {
+    at 2s { cues += [3] }
+    async tween score to 100 over 4s
+    fade cards to 0 over 1s stagger 0.5s
+}
+END
+    ok inspect a.seq --at 1
+    matches out 'tween score +1 +4 '
+    matches out 'fade ×3 +cards\\[3-5\\] +0 +1 +0.5-1.5 '
+    ok a.seq
+    matches out 'cards\\[0-5\\] fade ×6 '
+    matches out '^  tween score +█+ '
+    ok a.seq --only score --format json
+    json_is '[.spans[] | [.kind, .name, .end]]' '[["tween","score",4]]'
+    ok sample a.seq --at 1,2 --watch score,cues
+    out_is <<'END'
+time,score,cues
+1,25,"[1, 2]"
+2,50,"[1, 2, 3]"
+END
+    ok sample a.seq --at 4
+    matches out '^time,.*,score$'
+}

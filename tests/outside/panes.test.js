@@ -145,7 +145,7 @@ async function compareLog({ marks }, at, what) {
   assert.deepEqual(shown, isCut ? expected.slice(0, shown.length) : expected, what);
 }
 
-for (const path of [...examples, testCase("motion"), testCase("clocks")]) {
+for (const path of [...examples, ...["motion", "clocks", "words"].map(testCase)]) {
   test(`each pane agrees with seqrun at random times of ${basename(path)} (SEED=${SEED})`, async () => {
     let state = SEED + path.length;
     const random = () => (state = (state * 48271 + 1) % 2147483647) / 2147483647;
@@ -260,4 +260,13 @@ test("requests, releases, expiries and changes of state are logged, and their li
     "release p.busy on a",
     idle,
   ]);
+});
+
+test("holds, lists and tweened variables show", async () => {
+  await open([testCase("words")]);
+  assert.match(await causes("imp", 2), /^Standing still.* 1.5 of 4 s.* held by hold 15/);
+  assert.match(
+    (await text("#variables")).replace(/\s+/g, " "),
+    /^score 25\S* tween score in_quad 2 of 4 s 13 cues \[1, 2, 3\]/,
+  );
 });
