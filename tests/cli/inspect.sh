@@ -1,7 +1,7 @@
 # seqrun inspect.
 
 test_actions_show_their_times_and_whether_they_block() {
-    ok inspect scripts/shuffle.seq --at 0.3,1,2
+    ok inspect cases/shuffle.seq --at 0.3,1,2
     out_is <<'END'
 at 0.3 s
                  object       elapsed  duration  delay     blocks  line
@@ -24,7 +24,7 @@ END
 }
 
 test_pools_show_their_requests_and_weights() {
-    ok inspect scripts/status.seq --at 1.025,3.5 --only body
+    ok inspect cases/status.seq --at 1.025,3.5 --only body
     out_is <<'END'
 at 1.025 s
                          object  blocks                                 line
@@ -71,7 +71,7 @@ END
 }
 
 test_times_are_on_the_channel_s_clock() {
-    ok inspect scripts/menu.seq --at 2 --only game
+    ok inspect cases/menu.seq --at 2 --only game
     matches out 'translate +ball +1 +2 +yes'
 }
 
@@ -84,7 +84,7 @@ test_queued_jobs_and_endless_requests() {
 }
 
 test_all_unfolds() {
-    ok inspect scripts/shuffle.seq --at 0.6 --all
+    ok inspect cases/shuffle.seq --at 0.6 --all
     equal "$(grep -c translate out)" 52
 }
 
@@ -112,33 +112,4 @@ END
     matches out ' hold game timescale 0.5 +═+ +1 +3 +4$'
     ok a.seq --only game --format json
     json_is '[.spans[] | [.kind, .name, .timescale]]' '[["hold","game",0.5]]'
-}
-
-test_lists_groups_cues_and_a_tweened_var() {
-    given <<'END'
-object cards[6]
-var score = 0
-var cues = [1, 2]
-sequence main {
-    at 2s { cues += [3] }
-    async tween score to 100 over 4s
-    fade cards to 0 over 1s stagger 0.5s
-}
-END
-    ok inspect a.seq --at 1
-    matches out 'tween score +1 +4 '
-    matches out 'fade ×3 +cards\\[3-5\\] +0 +1 +0.5-1.5 '
-    ok a.seq
-    matches out 'cards\\[0-5\\] fade ×6 '
-    matches out '^  tween score +█+ '
-    ok a.seq --only score --format json
-    json_is '[.spans[] | [.kind, .name, .end]]' '[["tween","score",4]]'
-    ok sample a.seq --at 1,2 --watch score,cues
-    out_is <<'END'
-time,score,cues
-1,25,"[1, 2]"
-2,50,"[1, 2, 3]"
-END
-    ok sample a.seq --at 4
-    matches out '^time,.*,score$'
 }

@@ -75,14 +75,14 @@ test_an_emit_that_is_still_to_come_means_until() {
 }
 
 test_only() {
-    ok scripts/menu.seq --format json --only 'buttons[1], game'
+    ok cases/menu.seq --format json --only 'buttons[1], game'
     json_is '[.spans[].line]' '[27,15,20,39]'
-    ok scripts/menu.seq --format json --only buttons --only open_menu
+    ok cases/menu.seq --format json --only buttons --only open_menu
     json_is '.spans | length' 7
-    ok scripts/status.seq --format json --only body.freeze,stun
+    ok cases/status.seq --format json --only body.freeze,stun
     json_is '[.spans[].name]' '["body.freeze","body.stun","body.freeze"]'
-    refuses "did you mean 'buttons'?" scripts/menu.seq --only button
-    refuses "'buttons[3]'" scripts/menu.seq --only 'buttons[3]'
+    refuses "did you mean 'buttons'?" cases/menu.seq --only button
+    refuses "'buttons[3]'" cases/menu.seq --only 'buttons[3]'
 }
 
 test_a_cancelled_delay_does_not_prolong_the_run() {

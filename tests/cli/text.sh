@@ -48,7 +48,7 @@ END
 }
 
 test_alike_rows_fold() {
-    ok scripts/shuffle.seq
+    ok cases/shuffle.seq
     out_is <<'END'
                              0s      0.5     1       1.5       start   end line
 main ┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄
@@ -65,7 +65,7 @@ END
 }
 
 test_states_have_lanes() {
-    ok scripts/status.seq --only body,arms
+    ok cases/status.seq --only body,arms
     out_is <<'END'
                     0s         2          4          6        start   end line
 main ┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄
@@ -193,9 +193,9 @@ test_calls_show_their_arguments() {
 }
 
 test_all_unfolds_and_only_filters() {
-    ok scripts/shuffle.seq --all
+    ok cases/shuffle.seq --all
     equal "$(grep -c translate out)" 104
-    ok scripts/shuffle.seq --only 'cards[7]'
+    ok cases/shuffle.seq --only 'cards[7]'
     equal "$(grep -c translate out)" 2
     lacks out play_sound
 }
@@ -249,10 +249,10 @@ test_wide_characters_keep_the_columns_straight() {
 }
 
 test_the_width_is_the_terminal_s() {
-    NO_COLOR=1 on_terminal 57 'seqrun scripts/status.seq'
-    seqrun scripts/status.seq --width 57 | out_is
-    COLUMNS=99 ok scripts/status.seq
-    seqrun scripts/status.seq --width 99 | out_is
+    NO_COLOR=1 on_terminal 57 'seqrun cases/status.seq'
+    seqrun cases/status.seq --width 57 | out_is
+    COLUMNS=99 ok cases/status.seq
+    seqrun cases/status.seq --width 99 | out_is
 }
 
 test_colour_is_for_terminals_that_want_it() {

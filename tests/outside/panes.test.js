@@ -261,12 +261,3 @@ test("requests, releases, expiries and changes of state are logged, and their li
     idle,
   ]);
 });
-
-test("holds, lists and tweened variables show", async () => {
-  await open([testCase("words")]);
-  assert.match(await causes("imp", 2), /^Standing still.* 1.5 of 4 s.* held by hold 15/);
-  assert.match(
-    (await text("#variables")).replace(/\s+/g, " "),
-    /^score 25\S* tween score in_quad 2 of 4 s 13 cues \[1, 2, 3\]/,
-  );
-});

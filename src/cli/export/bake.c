@@ -53,6 +53,8 @@ track_key value_key(const cli_run *run, name_table *texts, seq_value value, seq_
         return (track_key){time, {(float)(run_object_number(run, value.as.object) + 1)}};
     if (holds_numbers(value.type))
         return (track_key){time, {value.as.vector.x, value.as.vector.y, value.as.vector.z}};
+    if (value.type == SEQ_TYPE_LIST && value.as.list.count > LONGEST_TEXT)
+        value.as.list.count = LONGEST_TEXT;
     char text[LONGEST_TEXT + sizeof "..."];
     if (seq_value_text(run->vm, value, text, sizeof text) >= sizeof text)
         memcpy(text + LONGEST_TEXT, "...", sizeof "...");

@@ -67,8 +67,8 @@ static double look(run_history *history, seq_time time)
                                        .is_replaced = seen->outcome == SEQ_REPLACED});
     }
     pools_look(&history->pools, &history->meters, run, &history->activities);
-    variables_look(&history->variables, run);
-    return 1 + (double)(history->activities.count + run->variables.count) +
+    size_t values = variables_look(&history->variables, run);
+    return 1 + (double)(history->activities.count + values) +
            (double)run->objects.count / OBJECTS_A_UNIT;
 }
 

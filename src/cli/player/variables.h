@@ -15,7 +15,8 @@ typedef struct variable_log {
     seq_time looked_at;
 } variable_log;
 
-void variables_look(variable_log *log, const cli_run *run);
+/* Gives how many values it read, the members of lists included. */
+size_t variables_look(variable_log *log, const cli_run *run);
 void variables_free(variable_log *log);
 
 #endif
