@@ -28,7 +28,7 @@ seq_cell seq_blend_land(seq_blend blend, uint32_t parts, seq_cell below, seq_cel
 
 seq_cell seq_blend_at(const seq_motion *m, const seq_layer *layer, seq_cell below, seq_time elapsed)
 {
-    if (SEQ_UNLIKELY(layer->is_progress) && layer->easing.table == seq_ease_tables[SEQ_LINEAR])
+    if (seq_layer_is_progress_line(layer))
         return seq_progress_line_at(layer, below, elapsed);
     if (layer->easing.steps && !seq_blend_rotates(layer->blend)) {
         float count = (float)layer->easing.steps;

@@ -21,10 +21,20 @@ SEQ_INLINE seq_layer *seq_recording_layers(const seq_motion *m, const seq_record
                         recording->takes + recording->take_count * SEQ_WORDS(sizeof(seq_take)));
 }
 
+SEQ_INLINE double seq_share_clamp(double number)
+{
+    return number > 0 ? (number < 1 ? number : 1) : 0;
+}
+
 SEQ_INLINE seq_cell seq_progress_clamp(seq_cell progress)
 {
-    double number = seq_cell_number(progress);
-    return seq_cell_from_number(number > 0 ? (number < 1 ? number : 1) : 0);
+    return seq_cell_from_number(seq_share_clamp(seq_cell_number(progress)));
+}
+
+/* Whether the layer has the linear easing, and lies on a progress. */
+SEQ_INLINE bool seq_layer_is_progress_line(const seq_layer *layer)
+{
+    return SEQ_UNLIKELY(layer->is_progress) && layer->easing.table == seq_ease_tables[SEQ_LINEAR];
 }
 
 /* What a stack makes of the value above one of its layers. */
@@ -64,6 +74,19 @@ const char *seq_track_layer_fault(const seq_motion *m, const seq_stack *stack, u
 void seq_track_find_take(const seq_motion *m, seq_track *track, seq_time time);
 seq_cell seq_track_apply_layers(seq_motion *m, const seq_track *track, seq_time time);
 
+/* Gives what seq_table_read does, without a call for the tables that ease.h calls plain values. */
+SEQ_INLINE float seq_take_eased(const float *entries, seq_table table, float progress)
+{
+    const seq_table forms = (1U << SEQ_TABLE_START_SHIFT) - (1U << SEQ_TABLE_ROOT_SHIFT);
+    if (SEQ_UNLIKELY(table & forms || !(progress <= 1)))
+        return seq_table_read(entries, table, progress);
+    float place = progress * (float)(int32_t)(table & SEQ_TABLE_SEGMENTS);
+    int32_t whole = (int32_t)place;
+    const float *entry =
+        entries + (size_t)(table >> SEQ_TABLE_START_SHIFT) * SEQ_TABLE_ALIGN + whole;
+    return entry[0] + (entry[1] - entry[0]) * (place - (float)whole);
+}
+
 /* The value that the track's property had at that time of the clip. */
 SEQ_INLINE seq_cell seq_track_value(seq_motion *m, seq_track *track, seq_time time)
 {
@@ -72,14 +95,17 @@ SEQ_INLINE seq_cell seq_track_value(seq_motion *m, seq_track *track, seq_time ti
         seq_track_find_take(m, track, time);
     if (shown->form == SEQ_TAKE_STILL)
         return shown->from;
-    if (shown->form == SEQ_TAKE_LAYERS)
+    if (SEQ_UNLIKELY(shown->form == SEQ_TAKE_LAYERS))
         return seq_track_apply_layers(m, track, time);
-    float eased = seq_table_read(seq_entries(m), shown->table,
+    float eased = seq_take_eased(seq_entries(m), shown->table,
                                  (float)(time - shown->start) / shown->duration);
     if (shown->form == SEQ_TAKE_SLERP)
         return seq_blend_slerp(&(seq_arc){shown->from, shown->way, shown->quarters}, eased);
     seq_cell value = seq_cell_plus(shown->from, seq_cell_times(shown->way, eased));
-    return shown->form == SEQ_TAKE_CLAMPED ? seq_cell_clamp(value) : seq_cell_unsign_zeros(value);
+    /* Between its ends, a clamped value is within 0 and 1 by itself. */
+    return SEQ_UNLIKELY(shown->form == SEQ_TAKE_CLAMPED && !(eased >= 0 && eased < 0.999F))
+               ? seq_cell_clamp(value)
+               : value;
 }
 
 /* ---- playing.c ---- */

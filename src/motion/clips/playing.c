@@ -7,17 +7,15 @@
 
 enum { TRACK_WORDS = SEQ_WORDS(sizeof(seq_track)) };
 
-SEQ_INLINE seq_time time_of_progress(const seq_recording *recording, seq_cell progress)
+SEQ_INLINE seq_time time_of_progress(const seq_recording *recording, double progress)
 {
-    double share = seq_cell_number(progress);
-    return share < 1 ? seq_nearest((share > 0 ? share : 0) * (double)recording->length)
-                     : recording->length;
+    return progress < 1 ? seq_nearest(progress * (double)recording->length) : recording->length;
 }
 
 SEQ_INLINE seq_time recording_time(seq_motion *m, const seq_recording *recording)
 {
-    return time_of_progress(recording,
-                            seq_motion_compute(m, recording->object, recording->property));
+    seq_cell progress = seq_motion_compute(m, recording->object, recording->property);
+    return time_of_progress(recording, seq_share_clamp(seq_cell_number(progress)));
 }
 
 seq_cell seq_track_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell below)
@@ -27,15 +25,30 @@ seq_cell seq_track_layer_apply(seq_motion *m, const seq_layer *layer, seq_cell b
     return seq_blend_land(layer->blend, layer->parts, below, seq_track_value(m, track, time));
 }
 
-seq_cell seq_progress_line_at(const seq_layer *layer, seq_cell below, seq_time elapsed)
+SEQ_INLINE double line_at(const seq_layer *layer, double from, seq_time elapsed)
 {
     if (elapsed > layer->duration)
         elapsed = layer->yoyo ? layer->duration - (elapsed - layer->duration) : layer->duration;
     if (elapsed <= 0)
-        return below;
-    double from = seq_cell_number(below), goal = seq_cell_number(layer->goal);
+        return from;
+    double goal = seq_cell_number(layer->goal);
     double way = layer->blend == SEQ_BLEND_PRECISE_ADD ? goal : goal - from;
-    return seq_cell_from_number(from + way * ((double)elapsed / (double)layer->duration));
+    return from + way * ((double)elapsed / (double)layer->duration);
+}
+
+seq_cell seq_progress_line_at(const seq_layer *layer, seq_cell below, seq_time elapsed)
+{
+    return seq_cell_from_number(line_at(layer, seq_cell_number(below), elapsed));
+}
+
+static void recording_find_line(const seq_motion *m, seq_recording *recording)
+{
+    const seq_stack *stack = &m->stacks.at[seq_stack_of(m, recording->object, recording->property)];
+    const seq_layer *layer = &m->layers.at[stack->layers];
+    bool is_line =
+        layer->next == stack->layers && !layer->shape && seq_layer_is_progress_line(layer);
+    recording->line = is_line ? stack->layers : 0;
+    recording->line_base = seq_cell_number(stack->base);
 }
 
 /* ---- Taking over ---- */
@@ -96,6 +109,7 @@ bool seq_recording_play_if_moved(seq_motion *m, uint32_t recording)
     if (!record->is_playing && progress_is_moved(m, record)) {
         seq_ring_add(m->recordings.at, m->playing, recording, prev, next);
         record->is_playing = true;
+        recording_find_line(m, record);
     }
     return record->is_playing;
 }
@@ -124,8 +138,8 @@ void seq_recording_seek(seq_motion *m, uint32_t recording, double number, bool a
     uint32_t object = record->object, property = record->property;
     if (!*seq_mover(m, object, property)) {
         seq_cell *cell = seq_cell_of(m, object, property);
-        number += adds ? seq_cell_number(*cell) : 0;
-        seq_cell progress = *cell = seq_progress_clamp(seq_cell_from_number(number));
+        double progress = seq_share_clamp(adds ? seq_cell_number(*cell) + number : number);
+        *cell = seq_cell_from_number(progress);
         seq_touch(m, object);
         tracks_assign(m, record, time_of_progress(record, progress), m->instant);
         return;
@@ -168,13 +182,14 @@ void seq_progress_changed(seq_motion *m, uint32_t stack_index)
     uint32_t recording = seq_recording_find(m, stack->object, stack->property);
     if (!recording || !m->recordings.at[recording].is_playing)
         return;
-    const seq_recording *record = &m->recordings.at[recording];
+    seq_recording *record = &m->recordings.at[recording];
     seq_stack_changed(m, stack_index);
     m->work += record->track_count;
     if (!stack->layers) {
         seq_recording_stop(m, recording);
         return;
     }
+    recording_find_line(m, record);
     const seq_track *track = seq_recording_tracks(m, record);
     for (uint32_t left = record->track_count; left--; track++)
         if (track->layer)
@@ -206,8 +221,13 @@ void seq_recordings_evaluate(seq_motion *m)
 {
     for (uint32_t r = m->playing; r; r = seq_ring_after(m->recordings.at, m->playing, r, next)) {
         const seq_recording *recording = &m->recordings.at[r];
-        seq_cell progress = seq_motion_compute(m, recording->object, recording->property);
-        seq_cell_update(m, recording->object, recording->property, progress);
+        const seq_layer *line = &m->layers.at[recording->line];
+        double progress =
+            recording->line
+                ? seq_share_clamp(line_at(line, recording->line_base, seq_layer_elapsed(m, line)))
+                : seq_share_clamp(seq_cell_number(
+                      seq_motion_compute(m, recording->object, recording->property)));
+        seq_cell_update(m, recording->object, recording->property, seq_cell_from_number(progress));
         seq_time time = time_of_progress(recording, progress);
         seq_track *track = seq_recording_tracks(m, recording);
         for (const seq_track *end = track + recording->track_count; track < end; track++)

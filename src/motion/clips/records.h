@@ -40,7 +40,8 @@ typedef struct seq_shown_take {
     seq_time start;
     float duration, quarters;
     seq_table table;
-    unsigned take : 29, form : 3; /* An index among the recording's takes, and a seq_take_form. */
+    unsigned take : 24; /* Its index among those of the recording. */
+    unsigned form : 8;  /* A seq_take_form. */
 } seq_shown_take;
 
 typedef struct seq_track {
@@ -67,6 +68,10 @@ typedef struct seq_recording {
     uint32_t takes;            /* Another, in which the layers follow the takes. */
     uint32_t track_count, take_count, layer_count;
     uint32_t prev, next; /* Among those that play. */
+    /* While it plays, and one linear action has its progress to itself: that layer, and the
+     * progress beneath it. Otherwise the layer is 0. */
+    uint32_t line;
+    double line_base;
     bool is_playing;
     bool is_current; /* The user has found its version to be that of the present clip. */
 } seq_recording;

@@ -19,6 +19,8 @@ static seq_take_form show_plain_layer(seq_shown_take *shown, const seq_layer *la
         goal = seq_blend_land(layer->blend, SEQ_XYZ, from, goal);
     if (!seq_cells_are_moderate(from, goal))
         return SEQ_TAKE_LAYERS;
+    /* With no -0 here, there is none in any value. */
+    shown->from = seq_cell_unsign_zeros(from);
     seq_cell way = layer->blend == SEQ_BLEND_ADD ? goal : seq_cell_minus(goal, from);
     shown->way = seq_cell_pick(layer->parts, way, (seq_cell){0});
     return layer->blend == SEQ_BLEND_CLAMPED ? SEQ_TAKE_CLAMPED : SEQ_TAKE_LINE;
@@ -47,7 +49,7 @@ void seq_track_find_take(const seq_motion *m, seq_track *track, seq_time time)
     shown->since = takes[found].time;
     shown->until = found + 1 < end ? takes[found + 1].time : SEQ_NEVER;
     shown->take = found & SEQ_MAX_INDEX;
-    shown->form = show_take(shown, &takes[found], seq_recording_layers(m, recording)) & 7U;
+    shown->form = show_take(shown, &takes[found], seq_recording_layers(m, recording)) & UINT8_MAX;
 }
 
 seq_cell seq_track_apply_layers(seq_motion *m, const seq_track *track, seq_time time)
