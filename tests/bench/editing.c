@@ -1,5 +1,6 @@
-/* editing SEQRUN FOLDER LINES EDITS: types into a long script through `seqrun lsp`, and times each
- * keystroke until its diagnostics have come. It fails if the server's memory grows meanwhile. */
+/* editing SEQRUN FOLDER LINES EDITS: through `seqrun lsp`, types into a long script that twenty
+ * others import, and times each keystroke until its diagnostics have come. It fails if the server's
+ * memory grows meanwhile. */
 #include "long_script.h"
 #include "measure.h"
 
@@ -10,7 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WARM_EDITS = 200, REQUEST_REPEATS = 20, SLACK_KB = 512, TYPED_LINE = 5, LONGEST_TEXT = 512 };
+enum {
+    IMPORTERS = 20,
+    WARM_EDITS = 200,
+    REQUEST_REPEATS = 20,
+    SLACK_KB = 512,
+    TYPED_LINE = 5,
+    LONGEST_TEXT = 512
+};
 
 typedef struct server_process {
     pid_t id;
@@ -99,9 +107,11 @@ static double type_line(server_process *server, const char *text, int size, size
     return exchange(server, message, awaited);
 }
 
+/* After a pause, in which the server checks the other importers. */
 static long resident_kb(const server_process *server)
 {
     char text[128];
+    sleep(1);
     snprintf(text, sizeof text, "/proc/%ld/statm", (long)server->id);
     FILE *file = fopen(text, "r");
     require(file && fgets(text, sizeof text, file), "cannot read the server's memory");
@@ -162,6 +172,17 @@ static void time_request(server_process *server, const char *method, const char 
     print_times(method, times, REQUEST_REPEATS);
 }
 
+static void write_importers(const char *folder)
+{
+    for (int i = 0; i < IMPORTERS; i++) {
+        char path[PATH_MAX + 32];
+        snprintf(path, sizeof path, "%s/level_%d.seq", folder, i);
+        FILE *file = create_file(path);
+        fprintf(file, "import \"long.seq\"\nsequence level { call move_0(hero, %d) }\n", i);
+        require(fclose(file) == 0, path);
+    }
+}
+
 int main(int argc, char **argv)
 {
     size_t lines = argc == 5 ? strtoul(argv[3], NULL, 10) : 0,
@@ -171,6 +192,7 @@ int main(int argc, char **argv)
     require(realpath(argv[2], folder), argv[2]);
     snprintf(path, sizeof path, "%s/long.seq", folder);
     write_long_script(path, SEQ_LANGUAGE, lines);
+    write_importers(folder);
     server_process server = {0};
     snprintf(server.uri, sizeof server.uri, "file://%s", path);
     launch(&server, argv[1]);

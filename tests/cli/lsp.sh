@@ -184,6 +184,19 @@ test_an_import_is_checked_with_its_importer_and_as_the_editor_has_it() {
     finish
 }
 
+test_a_file_gets_the_errors_of_each_importer_once() {
+    printf 'import "shared.seq"\nlet two = 2\n' > one.seq
+    printf 'import "shared.seq"\nlet one = 1\n' > two.seq
+    start
+    opens shared.seq 'sequence s { print one, two, neither }'
+    json_is '.params.diagnostics | length' 2
+    receive
+    json_is '[.params.diagnostics[].range.start.character] | sort' '[19,24,29]'
+    edits shared.seq "$(range 0 19 0 36)" 1
+    json_is .params.diagnostics '[]'
+    finish
+}
+
 test_files_that_change_on_disk_are_read_again() {
     start '{"workspace":{"didChangeWatchedFiles":{"dynamicRegistration":true}}}'
     receive

@@ -40,7 +40,7 @@ outside-prefixes:
 	$(BUILD)/sanitized/prefixes all $(EXAMPLE_SCRIPTS)
 
 $(BENCH)/editing: $(call bench_objects,editing long_script measure) $(LIB)
-	@mkdir -p $(BENCH)/edited
+	@mkdir -p $(BENCH)/edited $(BENCH)/edited-briefly
 	$(LINK) -o $@ $^ -lm
 
 bench-editing: $(BENCH)/editing $(SEQRUN)
@@ -48,4 +48,4 @@ bench-editing: $(BENCH)/editing $(SEQRUN)
 
 # This takes no time as a figure. It shows that the server's memory stays flat.
 test-editing: $(BENCH)/editing $(SEQRUN)
-	$^ $(BENCH)/edited 200 10000 > /dev/null
+	$^ $(BENCH)/edited-briefly 200 10000 > /dev/null

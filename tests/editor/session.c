@@ -25,6 +25,8 @@ void session_send(language_server *server, const char *message, size_t size)
     rewind(output);
     lsp_receive(server, header, strlen(header));
     lsp_receive(server, message, size);
+    while (lsp_work(server))
+        continue;
     fputc('\0', output);
     fflush(output);
 }

@@ -11,8 +11,9 @@ json_t *file_location(script_file *file, seq_span at)
                      buffer_range(&file->text, at.start, at.end));
 }
 
-json_t *diagnostic_json(const client_abilities *client, const script_file *root,
-                        const seq_diagnostic *diagnostic)
+/* Its `data` is the text of its quick fix, if it has one. */
+static json_t *diagnostic_json(const client_abilities *client, const script_file *root,
+                               const seq_diagnostic *diagnostic)
 {
     seq_span at = diagnostic->at, note_at = diagnostic->note_at;
     bool is_related = diagnostic->note_has_place && client->has_related_information;
@@ -24,6 +25,8 @@ json_t *diagnostic_json(const client_abilities *client, const script_file *root,
         "severity", diagnostic->severity == SEQ_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING, "source",
         "seq", "message", wire_string(text));
     free(text);
+    if (diagnostic->replacement)
+        json_put(made, "data", wire_string(diagnostic->replacement));
     if (is_related && diagnostic->note)
         json_put(made, "relatedInformation",
                  json_made("[{soso}]", "location",
@@ -32,17 +35,43 @@ json_t *diagnostic_json(const client_abilities *client, const script_file *root,
     return made;
 }
 
-/* Adds the root's diagnostics to the lists, which are kept by URI. A file that several roots import
- * gets each of its own just once. */
-static void gather_diagnostics(const client_abilities *client, const script_file *root,
-                               json_t *lists)
+static json_t *list_for(json_t *lists, const script_file *file)
 {
-    seq_diagnostic diagnostic;
-    for (uint32_t i = 0; seq_project_diagnostic(root->project, i, &diagnostic); i++) {
-        const char *uri = root->members.at[diagnostic.at.file]->uri;
-        if (!json_object_get(lists, uri))
-            json_put(lists, uri, json_array());
-        json_push_once(json_object_get(lists, uri), diagnostic_json(client, root, &diagnostic));
+    if (!json_object_get(lists, file->uri))
+        json_put(lists, file->uri, json_array());
+    return json_object_get(lists, file->uri);
+}
+
+static bool is_diagnosed(const script_workspace *workspace, const script_file *root)
+{
+    return root->diagnostics && root_is_current(workspace, root) &&
+           root->diagnostics_revision == root->project_revision;
+}
+
+void diagnose_root(script_workspace *workspace, const client_abilities *client, script_file *root)
+{
+    if (is_diagnosed(workspace, root))
+        return;
+    root_check(workspace, root);
+    json_decref(root->diagnostics);
+    root->diagnostics = allocated(json_object());
+    root->diagnostics_revision = root->project_revision;
+    seq_diagnostic each;
+    for (uint32_t i = 0; seq_project_diagnostic(root->project, i, &each); i++)
+        json_push(list_for(root->diagnostics, root->members.at[each.at.file]),
+                  diagnostic_json(client, root, &each));
+}
+
+/* Adds what the root holds to the lists, but for the files that have changed since. A file that
+ * several roots import gets each of its own just once. */
+static void gather_diagnostics(const script_file *root, json_t *lists)
+{
+    for (size_t i = 0; i < root->members.count; i++) {
+        const script_file *file = root->members.at[i];
+        const json_t *own = json_object_get(root->diagnostics, file->uri);
+        for (size_t k = 0; k < json_array_size(own) && file->revision <= root->diagnostics_revision;
+             k++)
+            json_push_once(list_for(lists, file), json_incref(json_array_get(own, k)));
     }
 }
 
@@ -60,25 +89,45 @@ static void publish_list(script_file *file, json_t *list, uint64_t since, FILE *
     wire_notify(output, "textDocument/publishDiagnostics", params);
 }
 
-void publish_diagnostics(script_workspace *workspace, const client_abilities *client,
-                         uint64_t since, FILE *output)
+/* Gives the roots of the open files, as a table from each one's URI to whether it is a file's
+ * first. */
+static json_t *diagnose_open_files(script_workspace *workspace, const client_abilities *client)
 {
-    json_t *lists = allocated(json_object()), *roots = allocated(json_object());
+    json_t *wanted = allocated(json_object());
     for (size_t i = 0; i < workspace->files.count; i++) {
         script_file *file = workspace->files.at[i];
-        use_array uses = file->is_open ? workspace_uses(workspace, file) : (use_array){0};
-        for (size_t k = 0; k < uses.count; k++) {
-            if (!json_object_get(roots, uses.at[k].root->uri))
-                gather_diagnostics(client, uses.at[k].root, lists);
-            json_put(roots, uses.at[k].root->uri, json_true());
-        }
-        free(uses.at);
+        if (!file->is_open)
+            continue;
+        script_file *first = workspace_first_use(workspace, file).root;
+        diagnose_root(workspace, client, first);
+        json_put(wanted, first->uri, json_true());
+        file_array roots = workspace_roots(workspace, file);
+        for (size_t k = 0; k < roots.count; k++)
+            if (!json_object_get(wanted, roots.at[k]->uri))
+                json_put(wanted, roots.at[k]->uri, json_false());
+        free(roots.at);
+    }
+    return wanted;
+}
+
+void publish_diagnostics(script_workspace *workspace, const client_abilities *client,
+                         uint64_t since, file_array *unchecked, FILE *output)
+{
+    json_t *roots = diagnose_open_files(workspace, client), *lists = allocated(json_object());
+    unchecked->count = 0;
+    for (size_t i = 0; i < workspace->files.count; i++) {
+        script_file *file = workspace->files.at[i];
+        const json_t *is_first = json_object_get(roots, file->uri);
+        if (is_first)
+            gather_diagnostics(file, lists);
+        if (is_first && !is_diagnosed(workspace, file))
+            array_push(*unchecked, file);
+        if (!json_is_true(is_first))
+            file_drop_project(file);
     }
     for (size_t i = 0; i < workspace->files.count; i++) {
         script_file *file = workspace->files.at[i];
         publish_list(file, json_object_get(lists, file->uri), since, output);
-        if (!json_object_get(roots, file->uri))
-            file_drop_project(file);
     }
     json_decref(roots);
     json_decref(lists);

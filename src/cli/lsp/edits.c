@@ -72,16 +72,12 @@ json_t *answer_formatting(document_request *request)
 
 /* ---- Quick fixes ---- */
 
-static json_t *quick_fix(const document_request *request, const script_file *root,
-                         const seq_diagnostic *diagnostic)
+static json_t *quick_fix(const script_file *file, json_t *diagnostic, json_t *text)
 {
-    char *title = formatted("Change to '%s'", diagnostic->replacement);
-    json_t *action = json_made(
-        "{sosssbs[o]s{s{s[o]}}}", "title", wire_string(title), "kind", "quickfix", "isPreferred",
-        true, "diagnostics", diagnostic_json(request->client, root, diagnostic), "edit", "changes",
-        request->file->uri, text_edit(request->file, diagnostic->at, diagnostic->replacement));
-    free(title);
-    return action;
+    return json_made("{sosssbs[O]s{s{s[{sOsO}]}}}", "title",
+                     json_sprintf("Change to '%s'", json_string_value(text)), "kind", "quickfix",
+                     "isPreferred", true, "diagnostics", diagnostic, "edit", "changes", file->uri,
+                     "range", json_object_get(diagnostic, "range"), "newText", text);
 }
 
 static bool wants_quick_fixes(const json_t *params)
@@ -105,14 +101,14 @@ json_t *answer_code_actions(document_request *request)
     json_t *actions = allocated(json_array());
     if (request->file->is_unsure || !wants_quick_fixes(request->params))
         return actions;
-    for (const file_use *use = request->uses.at; use < request->uses.at + request->uses.count;
-         use++) {
-        seq_diagnostic each;
-        for (uint32_t i = 0; seq_project_diagnostic(use->root->project, i, &each); i++)
-            if (each.replacement && each.at.file == use->number &&
-                buffer_line(text, each.at.end) >= buffer_line(text, start) &&
-                buffer_line(text, each.at.start) <= buffer_line(text, end))
-                json_push_once(actions, quick_fix(request, use->root, &each));
+    for (size_t i = 0; i < json_array_size(request->file->published); i++) {
+        json_t *diagnostic = json_array_get(request->file->published, i);
+        json_t *fix = json_object_get(diagnostic, "data");
+        uint32_t from, to;
+        if (fix && buffer_offsets(text, json_object_get(diagnostic, "range"), &from, &to) &&
+            buffer_line(text, to) >= buffer_line(text, start) &&
+            buffer_line(text, from) <= buffer_line(text, end))
+            json_push(actions, quick_fix(request->file, diagnostic, fix));
     }
     return actions;
 }

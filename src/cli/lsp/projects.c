@@ -103,7 +103,6 @@ void file_drop_project(script_file *file)
 {
     seq_project_free(file->project);
     file->project = NULL;
-    file->members.count = 0;
 }
 
 static void read_project(script_workspace *workspace, script_file *root)
@@ -111,6 +110,7 @@ static void read_project(script_workspace *workspace, script_file *root)
     project_reader reader = {.workspace = workspace, .root = root};
     seq_source source = file_source(root);
     file_drop_project(root);
+    root->members.count = 0;
     root->lacks_import = false;
     root->visit = ++workspace->visit;
     root->project = allocated(seq_project_read(
@@ -127,25 +127,28 @@ static void read_project(script_workspace *workspace, script_file *root)
     free(reader.files.at);
 }
 
-static bool project_is_current(const script_workspace *workspace, const script_file *root)
+bool root_is_current(const script_workspace *workspace, const script_file *root)
 {
     for (size_t i = 0; i < root->members.count; i++)
         if (root->members.at[i]->revision > root->project_revision)
             return false;
-    return root->project && (!root->lacks_import || root->project_revision == workspace->revision);
+    return root->members.count > 0 &&
+           (!root->lacks_import || root->project_revision == workspace->revision);
 }
 
-static void add_use(script_workspace *workspace, script_file *root, const script_file *file,
-                    use_array *uses)
+void root_check(script_workspace *workspace, script_file *root)
 {
-    if (!project_is_current(workspace, root))
+    if (!root->project || !root_is_current(workspace, root))
         read_project(workspace, root);
-    for (uint32_t i = 0; i < root->members.count; i++) {
-        if (root->members.at[i] == file) {
-            array_push(*uses, (file_use){root, i});
-            return;
-        }
-    }
+}
+
+file_use workspace_use(script_workspace *workspace, script_file *root, const script_file *file)
+{
+    root_check(workspace, root);
+    for (uint32_t i = 0; i < root->members.count; i++)
+        if (root->members.at[i] == file)
+            return (file_use){root, i};
+    return (file_use){0};
 }
 
 /* The file, and all that lead to it. */
@@ -165,17 +168,22 @@ static file_array list_importers(script_workspace *workspace, script_file *file)
     return found;
 }
 
-use_array workspace_uses(script_workspace *workspace, script_file *file)
+file_array workspace_roots(script_workspace *workspace, script_file *file)
 {
-    file_array importers = list_importers(workspace, file);
-    use_array uses = {0};
+    file_array importers = list_importers(workspace, file), roots = {0};
     for (int wants_open = 1; wants_open >= 0; wants_open--)
         for (size_t i = 0; i < importers.count; i++)
             if (importers.at[i]->is_root && importers.at[i]->is_open == wants_open)
-                add_use(workspace, importers.at[i], file, &uses);
-    /* A root that is past a limit of the compiler may never come to the file. */
-    if (uses.count == 0)
-        add_use(workspace, file, file, &uses);
+                array_push(roots, importers.at[i]);
     free(importers.at);
-    return uses;
+    return roots;
+}
+
+/* A root that is past a limit of the compiler may never come to the file. */
+file_use workspace_first_use(script_workspace *workspace, script_file *file)
+{
+    file_array roots = workspace_roots(workspace, file);
+    file_use use = roots.count > 0 ? workspace_use(workspace, roots.at[0], file) : (file_use){0};
+    free(roots.at);
+    return use.root ? use : workspace_use(workspace, file, file);
 }

@@ -9,16 +9,14 @@ json_t *answer_definition(document_request *request)
     const script_file *file = request->file;
     uint32_t offset = request->cursor.offset;
     json_t *places = allocated(json_array());
-    for (const script_import *each = file->imports.at;
-         each < file->imports.at + file->imports.count; each++)
-        if (each->file && each->at.start <= offset && offset <= each->at.end)
-            json_push(places, file_location(each->file, (seq_span){0}));
-    for (size_t i = 0; i < request->uses.count; i++) {
-        file_use use = request->uses.at[i];
-        seq_span at;
-        if (seq_project_definition(use.root->project, (seq_cursor){use.number, offset}, &at))
-            json_push_once(places, file_location(use.root->members.at[at.file], at));
+    for (size_t i = 0; i < file->imports.count; i++) {
+        const script_import *import = &file->imports.at[i];
+        if (import->file && import->at.start <= offset && offset <= import->at.end)
+            json_push(places, file_location(import->file, (seq_span){0}));
     }
+    seq_span at;
+    if (seq_project_definition(request->project, request->cursor, &at))
+        json_push(places, file_location(request->root->members.at[at.file], at));
     return places;
 }
 
@@ -54,23 +52,28 @@ static bool has_name(const name_table *names, const char *name)
     return names_find_key(names, name, strlen(name)) != NO_NAME;
 }
 
+static void search_project(name_search *search, file_use use, uint32_t offset)
+{
+    searched_project project = {use.root, {use.number, offset}};
+    size_t count = search->found.count;
+    search->root = use.root;
+    if (use.root)
+        seq_project_references(use.root->project, project.cursor, add_found, search);
+    if (search->found.count > count) {
+        names_add(&search->roots, use.root->uri);
+        array_push(search->projects, project);
+    }
+}
+
 static void search_projects_of(script_workspace *workspace, name_search *search, script_file *file,
                                uint32_t offset)
 {
-    use_array uses = workspace_uses(workspace, file);
+    file_array roots = workspace_roots(workspace, file);
     names_add(&search->files, file->uri);
-    for (const file_use *use = uses.at; use < uses.at + uses.count; use++) {
-        searched_project project = {use->root, {use->number, offset}};
-        size_t count = search->found.count;
-        search->root = use->root;
-        if (!has_name(&search->roots, use->root->uri))
-            seq_project_references(use->root->project, project.cursor, add_found, search);
-        if (search->found.count > count) {
-            names_add(&search->roots, use->root->uri);
-            array_push(search->projects, project);
-        }
-    }
-    free(uses.at);
+    for (size_t i = 0; i < roots.count; i++)
+        if (!has_name(&search->roots, roots.at[i]->uri))
+            search_project(search, workspace_use(workspace, roots.at[i], file), offset);
+    free(roots.at);
 }
 
 static int compare_found(const void *a, const void *b)
@@ -86,6 +89,8 @@ static int compare_found(const void *a, const void *b)
 static name_search search_name(const document_request *request)
 {
     name_search search = {0};
+    search_project(&search, (file_use){request->root, request->cursor.file},
+                   request->cursor.offset);
     search_projects_of(request->workspace, &search, request->file, request->cursor.offset);
     for (size_t i = 0; i < search.found.count; i++) {
         found_name each = search.found.at[i];
@@ -145,7 +150,7 @@ json_t *answer_prepare_rename(document_request *request)
 static bool may_rename(document_request *request, name_search *search, const char *name)
 {
     if (search->projects.count == 0)
-        array_push(search->projects, (searched_project){request->uses.at[0].root, request->cursor});
+        array_push(search->projects, (searched_project){request->root, request->cursor});
     for (size_t i = 0; i < search->projects.count; i++) {
         const script_file *root = search->projects.at[i].root;
         const char *fault =

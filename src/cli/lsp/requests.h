@@ -17,8 +17,8 @@ typedef struct document_request {
     const client_abilities *client;
     json_t *params;
     script_file *file;
-    use_array uses;
     /* The file's first use, and the request's position in it if it has one. */
+    script_file *root;
     seq_project *project;
     seq_cursor cursor;
     rpc_error error;
@@ -53,11 +53,13 @@ bool request_may_edit(document_request *request, const script_file *file);
 /* ---- diagnostics.c ---- */
 
 json_t *file_location(script_file *file, seq_span at);
-json_t *diagnostic_json(const client_abilities *client, const script_file *root,
-                        const seq_diagnostic *diagnostic);
-/* Follows a refresh. Sends the diagnostics of each file of a project that has an open file, if they
- * have changed or the file has since that revision. Drops all other projects. */
+/* Follows a refresh. Checks the first root of each open file, and sends the diagnostics of all
+ * their roots' files if they have changed, or the file has since that revision. The other roots
+ * wait in `unchecked` if they are out of date, so that a much imported file is no slower to edit.
+ */
 void publish_diagnostics(script_workspace *workspace, const client_abilities *client,
-                         uint64_t since, FILE *output);
+                         uint64_t since, file_array *unchecked, FILE *output);
+/* Brings the diagnostics that the root holds up to date. */
+void diagnose_root(script_workspace *workspace, const client_abilities *client, script_file *root);
 
 #endif

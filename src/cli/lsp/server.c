@@ -19,8 +19,9 @@ struct language_server {
     client_abilities client;
     script_workspace workspace;
     bool has_warned_of_scan;
-    bool may_be_outdated;        /* the editor has told of a change since the last diagnostics */
+    bool may_be_outdated;        /* a file may have changed since the last diagnostics */
     uint64_t published_revision; /* the workspace's, at that time */
+    file_array unchecked;        /* roots that are checked when there is time */
 };
 
 /* The member at a path such as "textDocument.uri", or NULL. */
@@ -42,6 +43,17 @@ static void scan_folders(language_server *server)
                 json_made("{siss}", "type", MESSAGE_WARNING, "message",
                           "seq: the workspace has too many files to search, so a rename may miss "
                           "scripts that are not open"));
+}
+
+static void update_diagnostics(language_server *server)
+{
+    if (!server->may_be_outdated || server->phase != PHASE_RUNNING || server->has_ended)
+        return;
+    workspace_refresh(&server->workspace);
+    publish_diagnostics(&server->workspace, &server->client, server->published_revision,
+                        &server->unchecked, server->output);
+    server->published_revision = server->workspace.revision;
+    server->may_be_outdated = false;
 }
 
 /* ---- Starting ---- */
@@ -236,8 +248,13 @@ static script_file *file_of(language_server *server, json_t *params)
 static json_t *answer_for_document(language_server *server, const request_row *row,
                                    document_request *request)
 {
-    if (row->needs_all_files)
+    /* Quick fixes are taken from the diagnostics. */
+    if (row->answer == answer_code_actions)
+        update_diagnostics(server);
+    if (row->needs_all_files) {
         scan_folders(server);
+        server->may_be_outdated = true;
+    }
     script_file *file = request->file = file_of(server, request->params);
     if (!file)
         return request_fail(request, RPC_INVALID_PARAMS, "the request names no file that exists");
@@ -246,9 +263,10 @@ static json_t *answer_for_document(language_server *server, const request_row *r
         !buffer_offset(&file->text, json_object_get(request->params, "position"),
                        &request->cursor.offset))
         return request_fail(request, RPC_INVALID_PARAMS, "the request has no valid position");
-    request->uses = workspace_uses(&server->workspace, file);
-    request->project = request->uses.at[0].root->project;
-    request->cursor.file = request->uses.at[0].number;
+    file_use use = workspace_first_use(&server->workspace, file);
+    request->root = use.root;
+    request->project = use.root->project;
+    request->cursor.file = use.number;
     return row->answer(request);
 }
 
@@ -282,7 +300,6 @@ static void take_request(language_server *server, json_t *id, const char *method
     else
         wire_refuse(server->output, id, request.error, request.cause);
     free(request.cause);
-    free(request.uses.at);
 }
 
 /* ---- Messages ---- */
@@ -361,14 +378,20 @@ bool lsp_receive(language_server *server, const char *bytes, size_t size)
         fail(STATUS_FAILED, "%s", fault);
         server->has_ended = true;
     }
-    if (server->may_be_outdated && server->phase == PHASE_RUNNING && !server->has_ended) {
-        workspace_refresh(&server->workspace);
-        publish_diagnostics(&server->workspace, &server->client, server->published_revision,
-                            server->output);
-        server->published_revision = server->workspace.revision;
-        server->may_be_outdated = false;
-    }
+    update_diagnostics(server);
     return !server->has_ended;
+}
+
+bool lsp_work(language_server *server)
+{
+    if (server->unchecked.count == 0)
+        return false;
+    script_file *root = server->unchecked.at[--server->unchecked.count];
+    diagnose_root(&server->workspace, &server->client, root);
+    file_drop_project(root);
+    server->may_be_outdated = server->unchecked.count == 0;
+    update_diagnostics(server);
+    return true;
 }
 
 language_server *lsp_start(FILE *output, bool has_disk)
@@ -384,6 +407,7 @@ exit_status lsp_stop(language_server *server)
     exit_status status = server->phase == PHASE_SHUT_DOWN ? STATUS_OK : STATUS_FAILED;
     workspace_free(&server->workspace);
     free(server->input.at);
+    free(server->unchecked.at);
     free(server);
     return status;
 }

@@ -14,6 +14,8 @@ language_server *lsp_start(FILE *output, bool has_disk);
 /* Answers each message that these bytes complete, and then sends the diagnostics once. A request is
  * not carried out if it is cancelled among the same messages. False once the server is to end. */
 bool lsp_receive(language_server *server, const char *bytes, size_t size);
+/* Does a short piece of the checking that was put off. False if none was left. */
+bool lsp_work(language_server *server);
 /* Frees it. The status is STATUS_OK if the editor has asked it to shut down. */
 exit_status lsp_stop(language_server *server);
 

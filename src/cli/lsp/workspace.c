@@ -197,6 +197,7 @@ void workspace_free(script_workspace *workspace)
         free(file->importers.at);
         free(file->members.at);
         json_decref(file->published);
+        json_decref(file->diagnostics);
         files_free(&file->on_disk);
         buffer_free(&file->text);
         free(file->path);

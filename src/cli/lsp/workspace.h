@@ -37,11 +37,13 @@ struct script_file {
     bool is_root;
     uint64_t visit; /* the last walk that came here */
 
-    /* Only while it is a root whose project is of use. */
-    seq_project *project;
-    file_array members; /* as the project numbers its files */
+    /* What was found when it was last checked as a root. */
+    seq_project *project; /* NULL unless requests are likely to need it */
+    file_array members;   /* as the project numbers its files */
     uint64_t project_revision;
     bool lacks_import;
+    json_t *diagnostics; /* a list for each URI, or NULL */
+    uint64_t diagnostics_revision;
 };
 
 /* Start from all zeros. */
@@ -58,8 +60,6 @@ typedef struct file_use {
     script_file *root;
     uint32_t number;
 } file_use;
-
-typedef ARRAY(file_use) use_array;
 
 /* ---- workspace.c ---- */
 
@@ -84,9 +84,17 @@ seq_source file_source(const script_file *file);
 
 /* Brings the texts, the imports and the roots up to date. */
 void workspace_refresh(script_workspace *workspace);
-/* Follows a refresh. Gives the file's part in each project that has it, of which there is at least
- * one; those whose roots are open come first. The caller frees `at`. */
-use_array workspace_uses(script_workspace *workspace, script_file *file);
+/* The rest follow a refresh. This gives the roots that lead to the file, the open ones first. The
+ * caller frees `at`. */
+file_array workspace_roots(script_workspace *workspace, script_file *file);
+/* Whether nothing that it is made of has changed since it was last checked. */
+bool root_is_current(const script_workspace *workspace, const script_file *root);
+/* Gives the root a project that is current. */
+void root_check(script_workspace *workspace, script_file *root);
+/* Checks the root, and finds the file in its project. If it is not there, the use has no root. */
+file_use workspace_use(script_workspace *workspace, script_file *root, const script_file *file);
+/* Its use by the first of its roots, or else by itself. */
+file_use workspace_first_use(script_workspace *workspace, script_file *file);
 void file_drop_project(script_file *file);
 void file_drop_imports(script_file *file);
 
