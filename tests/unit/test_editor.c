@@ -106,6 +106,16 @@ static const char *const completions[][3] = {
     {IN_SEQUENCE "let h = hero\n  if near(h.color.|", "r g b", "*"},
     {IN_SEQUENCE "print (1, 2).| + 1 }", "x y", "*"},
     {IN_SEQUENCE "print gap.|", "", "*"},
+    {IN_SEQUENCE "cards.|", "shuffle add opacity", "x"},
+    {IN_SEQUENCE "fade cards to 0 |", "stagger", ""},
+    {IN_SEQUENCE "fade hero to 0 |", "overlap", "stagger"},
+    {IN_SEQUENCE "parallel |", "over speed ease for", "*"},
+    {IN_SEQUENCE "parallel over 1s { fade hero to 0 over | } }", "gap", "over"},
+    {"var a: [|", "number vec2", "hero"},
+    {IN_SEQUENCE "fade [hero, |", "hero cards", "score"},
+    {IN_SEQUENCE "fade cards to |", "index", ""},
+    {IN_SEQUENCE "a|", "at hold", ""},
+    {IN_SEQUENCE "hold |", "hero ui", "fade"},
     {IN_SEQUENCE "emit hero.|", "hit", "*"},
     {IN_SEQUENCE "wait |", "hit hero", "score hop"},
     {"brain b { state a { on |", "hit hero", "score"},
@@ -203,6 +213,7 @@ static const char *const signatures[][2] = {
     {IN_SEQUENCE "print near((1, |", "a"},
     {IN_SEQUENCE "print near(1, 2, |", "tolerance = 0.001"},
     {IN_SEQUENCE "emit hero.hit(1, |", "by: object"},
+    {IN_SEQUENCE "cards.add(|", "object"},
     {IN_SEQUENCE "call hop(hero)|", NULL},
     {IN_SEQUENCE "translate hero to (1, |", NULL},
 };
@@ -242,6 +253,7 @@ static const char *const references[][2] = {
     {"sequence s {\n request body.|stun on hero\n request body[\"stun\"] on hero\n"
      " expect \"stun\" != current(body, hero)\n print \"stun\" }",
      "m1 m2 m3 l12! "},
+    {"sequence s(|t: number) over t {\n fade hero to 0\n at t { print t } }", "m0! m0 m2 m2 "},
     {"sequence s { wait hero.hit(|n, o)\n print n }", "m0! m1 "},
 };
 
@@ -262,6 +274,8 @@ static const char *const refusals[][3] = {
     {"let a = |hero", "1st", "a name is"},
     {"let a = |linear", "b", "built in"},
     {"let a = hero.|scale", "b", "built in"},
+    {"sequence s { fade cards to |index over 1s }", "b", "built in"},
+    {"sequence s(|a: number) { fade cards to a over 1s }", "index", "something else"},
     {"let a = |1", "b", "no declared name"},
     {"sequence s(|a: number) { print score }", "score", "something else"},
     {"sequence s(a: number) { print |score }", "a", "something else"},

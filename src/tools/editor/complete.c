@@ -4,7 +4,6 @@
 #include "compiler/check/checker.h"
 #include "compiler/syntax/vocabulary.h"
 
-#define SEQ_MANY_OBJECTS SEQ_A_GROUP
 #define KIND_BIT(NAME) (1U << SEQ_KIND_##NAME)
 
 typedef struct word_offers {
@@ -65,6 +64,8 @@ static void reopen_scopes(const word_offers *o)
     seq_offset own_name = o->nodes[seq_declared_name(statement)].at.start;
     for (uint32_t i = 0; i < o->facts->locals.count; i++) {
         const seq_local *local = &o->facts->locals.at[i];
+        if (local->role >= SEQ_LOCAL_OVER)
+            continue;
         /* One without a place, such as `index`, belongs to a single statement. */
         bool has_begun = local->place == SEQ_NO_INDEX
                              ? local->ends_at <= statement->at.end || local->ends_at == SEQ_NO_INDEX
@@ -214,6 +215,8 @@ static void offer_members(const word_offers *o, const seq_node *member)
         return;
     }
     seq_type type = type_of_owner(o, member->owner);
+    for (uint32_t i = 0; i < seq_method_count && type == SEQ_TYPE_GROUP; i++)
+        offer_subject(o, SEQ_MEANS_METHOD, seq_methods[i].op);
     if (type_suits(type, SEQ_AN_OBJECT | SEQ_MANY_OBJECTS))
         offer_symbols(o, SEQ_PROPERTIES, UINT32_MAX);
     for (const char *part = seq_type_parts(type); *part; part++)
@@ -269,6 +272,8 @@ static bool is_being_declared(const word_offers *o, const seq_node *parent)
 static bool is_type(const seq_node *parent, seq_node_id node)
 {
     return (parent->kind == SEQ_NODE_PARAMETER && parent->parameter.type == node) ||
+           ((parent->kind == SEQ_NODE_LET || parent->kind == SEQ_NODE_VAR) &&
+            parent->binding.type == node) ||
            parent->kind == SEQ_NODE_SIGNATURE;
 }
 

@@ -237,6 +237,11 @@ seq_description seq_describe(seq_project *project, seq_subject subject)
         made.sort = SEQ_SORT_FUNCTION;
         describe_usage(project, &made, seq_builtins[index].usage);
         add_type(project, " -> ", seq_builtins[index].result);
+    } else if (subject.meaning == SEQ_MEANS_METHOD) {
+        made.sort = SEQ_SORT_METHOD;
+        for (uint32_t i = 0; i < seq_method_count; i++)
+            if (seq_methods[i].op == index)
+                describe_usage(project, &made, seq_methods[i].usage);
     }
     return end_description(project, &made);
 }

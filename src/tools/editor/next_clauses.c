@@ -13,6 +13,8 @@ static uint32_t owner_of_clauses(const seq_node *node)
         return SEQ_OF_REQUEST;
     case SEQ_NODE_STATE:
         return SEQ_OF_STATE;
+    case SEQ_NODE_BLOCK:
+        return SEQ_OF_BLOCK;
     case SEQ_NODE_ROUTINE:
         return node->form == SEQ_KIND_POOL ? SEQ_OF_POOL : SEQ_OF_EXTERN;
     default:
@@ -53,6 +55,7 @@ static uint32_t suited_to_action(const seq_project *project, seq_node_id action,
                             .type =
                                 project->analysis.unit.program->symbols.at[target->property].type,
                             .part = target->part,
+                            .is_many = target->index != 0,
                             .goal = target->goal};
     bool has_goal = given & SEQ_GOAL_CLAUSES;
     uint32_t suited = 0;

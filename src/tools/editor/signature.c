@@ -28,6 +28,9 @@ static seq_subject callee_named(seq_unit *unit, seq_token_id name)
     if (word->symbol[SEQ_EVENTS] != SEQ_NO_INDEX && follows_event_word(unit, name))
         return (seq_subject){SEQ_MEANS_SYMBOL, word->symbol[SEQ_EVENTS]};
     if (name && seq_token_sign(unit, name - 1) == '.') {
+        for (uint32_t i = 0; i < seq_method_count; i++)
+            if (!strcmp(seq_methods[i].name, word->text))
+                return (seq_subject){SEQ_MEANS_METHOD, seq_methods[i].op};
         return (seq_subject){0};
     }
     /* In `scale (a)` and `to (1, 2)`, a function of that name is not meant. */
