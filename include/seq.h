@@ -82,6 +82,7 @@ typedef enum seq_ease {
 typedef enum seq_property {
     SEQ_POSITION, SEQ_ROTATION, SEQ_SCALE, SEQ_COLOR, SEQ_OPACITY,
     SEQ_PROPERTY_COUNT,
+    SEQ_PARENT = 0x7ffffffe, /* only for seq_get and seq_set, since it has no column */
     SEQ_NO_PROPERTY = 0x7fffffff
 } seq_property;
 
@@ -236,7 +237,7 @@ typedef enum seq_what {
     SEQ_WHAT_HOLD,
     /* What happens in an instant; only in traces. */
     SEQ_WHAT_FUNCTION, SEQ_WHAT_PRINT, SEQ_WHAT_EMIT, SEQ_WHAT_DESTROY, SEQ_WHAT_EXPECT,
-    SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN, SEQ_WHAT_RELEASE, SEQ_WHAT_EXPIRY,
+    SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN, SEQ_WHAT_COPY, SEQ_WHAT_RELEASE, SEQ_WHAT_EXPIRY,
     /* What stands by; only in seq_activities, though a request is also traced when it is made. */
     SEQ_WHAT_JOB, SEQ_WHAT_HANDLER, SEQ_WHAT_REQUEST, SEQ_WHAT_WEIGHT
 } seq_what;
@@ -257,8 +258,9 @@ typedef struct seq_activity {
      * the channel it waits for; for the rest "". */
     const char *name;
     const char *state;
-    const char *text;  /* a call, emit, print or error as it reads; a request's source */
-    seq_object object; /* what is moved, listened on or destroyed, or a brain's or pool's own */
+    const char *text;    /* a call, emit, print or error as it reads; a request's source */
+    seq_object object;   /* what is moved, listened on or destroyed, or a brain's or pool's own */
+    seq_object original; /* of a copy */
     seq_property property;
     seq_ease ease;
     seq_manner manner;
@@ -312,8 +314,8 @@ typedef struct seq_state_change {
 } seq_state_change;
 
 /* Callbacks run inside seq_step, at their exact time. They may call anything but seq_step,
- * seq_step_flicks and the seq_vm_ functions on that VM. on_message and on_trace, which also run
- * inside other calls, may only read. */
+ * seq_step_flicks and the seq_vm_ functions on that VM. on_message, on_trace and on_destroy, which
+ * also run inside other calls, may only read. */
 typedef struct seq_vm_options {
     uint64_t seed;
     bool stand_ins; /* an unbound extern answers as in seqrun, and is no error */
@@ -324,6 +326,8 @@ typedef struct seq_vm_options {
     seq_message_callback *on_message;
     void (*on_event)(void *user, seq_vm *vm, const seq_event *event);
     void (*on_state)(void *user, seq_vm *vm, const seq_state_change *change);
+    void (*on_copy)(void *user, seq_vm *vm, seq_object copy, seq_object original); /* by a script */
+    void (*on_destroy)(void *user, seq_vm *vm, seq_object object); /* in its last moment alive */
     void (*on_trace)(void *user, const seq_vm *vm, seq_moment moment, const seq_activity *activity);
     void *user;
     seq_status *status; /* if given, receives the outcome of seq_vm_create */
@@ -358,9 +362,10 @@ SEQ_API seq_outlook seq_look_ahead(const seq_vm *vm);
 
 /* ---- Objects, properties and variables ---------------------------------------------------- */
 
-SEQ_API seq_object seq_find(seq_vm *vm, const char *name);          /* "hero", "cards[3]" */
-SEQ_API seq_object seq_object_create(seq_vm *vm, const char *name); /* name may be NULL */
-SEQ_API seq_status seq_object_destroy(seq_vm *vm, seq_object object);
+SEQ_API seq_object seq_find(seq_vm *vm, const char *name);            /* "hero", "cards[3]" */
+SEQ_API seq_object seq_object_create(seq_vm *vm, const char *name);   /* name may be NULL */
+SEQ_API seq_object seq_object_copy(seq_vm *vm, seq_object original);  /* with its children */
+SEQ_API seq_status seq_object_destroy(seq_vm *vm, seq_object object); /* likewise */
 SEQ_API seq_status seq_object_stop(seq_vm *vm, seq_object object);
 SEQ_API seq_status seq_object_timescale(seq_vm *vm, seq_object object, double scale);
 SEQ_API bool seq_alive(const seq_vm *vm, seq_object object);
@@ -373,18 +378,29 @@ SEQ_API const char *seq_property_name(const seq_vm *vm, seq_property property);
 SEQ_API seq_value seq_get(seq_vm *vm, seq_object object, seq_property property);
 SEQ_API seq_status seq_set(seq_vm *vm, seq_object object, seq_property property, seq_value value);
 
+/* In the parent's space. */
 SEQ_API seq_vec3 seq_position(seq_vm *vm, seq_object object);
 SEQ_API seq_vec4 seq_quaternion(seq_vm *vm, seq_object object);
 SEQ_API float seq_angle(seq_vm *vm, seq_object object); /* degrees about z, for 2D */
+/* In the world, through all its ancestors. */
 SEQ_API seq_mat4 seq_matrix(seq_vm *vm, seq_object object);
+SEQ_API float seq_world_opacity(seq_vm *vm, seq_object object);
+/* As `world` and `local`: a point of the object's own space in the world, and the reverse. */
+SEQ_API seq_vec3 seq_world_point(seq_vm *vm, seq_object object, seq_vec3 point);
+SEQ_API seq_vec3 seq_local_point(seq_vm *vm, seq_object object, seq_vec3 point);
+/* Returns how many children it has, and fills in at most `capacity`, in their order. */
+SEQ_API size_t seq_object_children(seq_vm *vm, seq_object object, seq_object *children,
+                                   size_t capacity);
 
 /* A numeric property of all objects as the last step left it, by seq_object_index. A number is
  * in x, and a rotation is a quaternion. */
 SEQ_API const seq_vec4 *seq_column(seq_vm *vm, seq_property property, size_t *count);
-/* Likewise all matrices. Returns how many there are, and fills in at most `capacity`. */
+/* Likewise in the world. Each returns how many there are, and fills in at most `capacity`. */
 SEQ_API size_t seq_matrices(seq_vm *vm, seq_mat4 *matrices, size_t capacity);
+SEQ_API size_t seq_world_opacities(seq_vm *vm, float *opacities, size_t capacity);
 SEQ_API size_t seq_object_index(seq_object object);
-/* The living objects that were moved, assigned or created in or just before the last step. */
+/* The living objects that were moved, assigned or created in or just before the last step, and
+ * their descendants. */
 SEQ_API const seq_object *seq_changed(seq_vm *vm, size_t *count);
 
 /* Fields of your own, which each step keeps up to date. Any may be NULL. */
@@ -397,6 +413,7 @@ typedef struct seq_fields {
     float *scale2;     /* 2 */
     float *color;      /* 3 */
     float *opacity;    /* 1 */
+    bool world;        /* they follow it in the world, and not in its parent's space */
 } seq_fields;
 
 /* Fields belong to the VM that they were bound on. NULL unbinds, and so does the object's end. */

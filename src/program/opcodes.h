@@ -113,6 +113,10 @@ typedef enum seq_op_traits {
     X(MEMBER,     SEQ_READS, OUT1, IN1, IN1, NO)       /* of group b, at index c */                \
     X(CHANNEL_AT, SEQ_READS, OUT1, CHANNELS, IN1, NO)                                              \
     X(GET,        SEQ_READS, OUTT, PROPERTY, IN1, NO)  /* of object c; the type is b's own */      \
+    X(PARENT,     SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
+    X(CHILDREN,   SEQ_READS, OUT1, IN1, NO,  NO)                                                   \
+    X(WORLD,      SEQ_READS, OUT2, IN1, IN2, NO)       /* point c of object b's space */           \
+    X(LOCAL,      SEQ_READS, OUT2, IN1, IN2, NO)                                                   \
     X(CURRENT,    SEQ_READS, OUT1, POOL, IN1, NO)      /* on object c */                           \
     X(WEIGHT,     SEQ_READS, OUT1, POOL, IN1, IN1)     /* on object c, of the state named d */     \
     X(INDEX_OF,   SEQ_READS, OUT1, IN1, IN1, NO)       /* of object c in b, which has the type */  \
@@ -147,6 +151,8 @@ typedef enum seq_op_traits {
     X(DEFAULT,    SEQ_ACTS | SEQ_DECLARES, INT, PROPERTY, NO, NO) /* for all objects; INIT only */ \
     X(SET,        SEQ_ACTS | SEQ_DECLARES, INT, PROPERTY, IN1, NO)                                 \
     X(NUDGE,      SEQ_ACTS,  INT,  PROPERTY, IN1, NO)  /* a `by` that takes no time */             \
+    X(ATTACH,     SEQ_ACTS | SEQ_DECLARES, IN1, NO, IN1, NO) /* makes a the parent of object c */  \
+    X(COPY,       SEQ_ACTS,  OUT1, IN1, NO,  NO)                                                   \
     X(GROUP_ADD,  SEQ_ACTS | SEQ_DECLARES, IN1, IN1, NO, NO)                                       \
     X(GROUP_INSERT, SEQ_ACTS, IN1, IN1, IN1, NO)       /* object c, at index b */                  \
     X(GROUP_REMOVE, SEQ_ACTS, IN1, IN1, NO,  NO)                                                   \

@@ -9,6 +9,7 @@ const seq_built_in seq_built_ins[SEQ_MAIN_SYMBOL + 1] = {
     [SEQ_SCALE] = {"scale", SEQ_KIND_PROPERTY, SEQ_TYPE_VEC3},
     [SEQ_COLOR] = {"color", SEQ_KIND_PROPERTY, SEQ_TYPE_COLOR},
     [SEQ_OPACITY] = {"opacity", SEQ_KIND_PROPERTY, SEQ_TYPE_NUMBER},
+    [SEQ_PARENT_SYMBOL] = {"parent", SEQ_KIND_PROPERTY, SEQ_TYPE_OBJECT},
     [SEQ_MAIN_SYMBOL] = {"main", SEQ_KIND_CHANNEL, SEQ_TYPE_CHANNEL},
 };
 

@@ -179,9 +179,10 @@ typedef struct seq_action_spec {
 
 /* ---- Declarations ---- */
 
-/* Symbols 0 to 4 are the built-in properties, in the order of seq_property, and symbol 5 is
- * channel `main`. A symbol's parameters follow it at once, and then its states. */
-enum { SEQ_MAIN_SYMBOL = SEQ_PROPERTY_COUNT };
+/* Symbols 0 to 4 are the built-in properties, in the order of seq_property, and symbol 6 is
+ * channel `main`. Symbol 5 is the property `parent`, which has instructions of its own and no
+ * column. A symbol's parameters follow it at once, and then its states. */
+enum { SEQ_PARENT_SYMBOL = SEQ_PROPERTY_COUNT, SEQ_MAIN_SYMBOL };
 
 typedef struct seq_built_in {
     char name[sizeof "position"];

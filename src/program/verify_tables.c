@@ -258,7 +258,7 @@ static const char *whole_program_fault(const seq_program *program)
         return "there are too many globals";
     uint32_t properties = 0;
     for (uint32_t i = 0; i < program->symbols.count; i++)
-        properties += program->symbols.at[i].kind == SEQ_KIND_PROPERTY;
+        properties += program->symbols.at[i].kind == SEQ_KIND_PROPERTY && i != SEQ_PARENT_SYMBOL;
     return properties > SEQ_MAX_PROPERTIES ? "there are more than 16384 properties" : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The verifier's rules for types, modes and clauses: what suits each op and each property. */
 #include "program/clauses.h"
+#include "program/rows.h"
 #include "program/rules.h"
 
 #include "base/compiler.h"
@@ -99,6 +100,9 @@ static bool instruction_type_fits(const seq_program *program, const seq_instruct
 {
     uint8_t type = instruction->type;
     bool is_source = type == SEQ_TYPE_STRING || type == SEQ_TYPE_OBJECT;
+    if (seq_op_rows[instruction->op].kinds[1] == SEQ_ARG_PROPERTY &&
+        instruction->b == SEQ_PARENT_SYMBOL)
+        return false;
     switch (instruction->op) {
     case SEQ_OP_EQUAL:
     case SEQ_OP_LIST_MEMBER:

@@ -51,6 +51,7 @@ typedef struct seq_own {
     SEQ_ARRAY(seq_value) values;      /* the arguments of the present callback */
     SEQ_ARRAY(seq_taken_timer) taken; /* it is empty between uses */
     SEQ_ARRAY(size_t) source_texts;   /* for seq_activities: where each request's is in `text` */
+    SEQ_ARRAY(seq_object) copies; /* each copy that the host is to be told of, and its original */
     uint64_t unvalidated_steps;
     seq_text text;
     char cause[256]; /* why the latest refusal was made */
@@ -72,6 +73,7 @@ struct seq_vm {
      * the turns that timers and the agenda have taken. */
     uint64_t timer_serial, serial;
     uint32_t listener_serial, turn;
+    uint32_t copy_count; /* the number of the latest copy of an object */
 
     /* In order of precedence: what the host asked to end, what must finish before any task goes
      * on, what runs at once, and the agenda. The middle two are stacks. */

@@ -125,7 +125,8 @@ static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_
     if ((moment == SEQ_BEGAN && is_action(activity->what)) ||
         (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_ASSIGN))
         note_change(run, activity);
-    if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_DESTROY)
+    if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_DESTROY &&
+        run_object_number(run, activity->object) != NO_OBJECT)
         run->objects.at[run_object_number(run, activity->object)].destroyed = seq_now(vm);
     answers_note_trace(&run->answers, moment, activity);
     if (run->setup.watcher)

@@ -122,7 +122,7 @@ static seq_typed check_plain_builtin(seq_checker *c, const seq_node *node, const
                                      uint32_t count)
 {
     seq_typed inputs[SEQ_MOST_BUILTIN_ARGUMENTS] = {
-        [2] = seq_known_number(seq_absent_argument(row->code))};
+        [1] = seq_typed_as(SEQ_TYPE_VEC3), [2] = seq_known_number(seq_absent_argument(row->code))};
     uint32_t given = 0;
     for (seq_node_id id = node->call.arguments; id; id = c->nodes[id].next, given++)
         inputs[given] = seq_check_as(c, id, row->parameters[given]);
@@ -141,6 +141,15 @@ static seq_typed check_plain_builtin(seq_checker *c, const seq_node *node, const
     return seq_fold(instruction, row->result ? row->result : instruction.type, inputs, count);
 }
 
+/* What is being checked, where that is no task. */
+static const char *setting_phrase(const seq_checker *c)
+{
+    static const char *const users[] = {[SEQ_IN_ORDER] = "an initial value or a 'let' function",
+                                        [SEQ_IN_DEFAULT] = "a parameter's default",
+                                        [SEQ_IN_STAND_IN] = "an extern's stand-in"};
+    return users[c->setting];
+}
+
 static seq_typed check_builtin(seq_checker *c, const seq_node *node, const seq_node *name,
                                uint32_t builtin)
 {
@@ -151,10 +160,15 @@ static seq_typed check_builtin(seq_checker *c, const seq_node *node, const seq_n
     uint32_t given = count_nodes(c, node->call.arguments), count = 0;
     while (count < SEQ_COUNT(row->parameters) && row->parameters[count])
         count++;
-    if (given != count && (given != 2 || row->code != SEQ_OP_NEAR)) {
+    bool last_has_default = strchr(row->usage, '=');
+    if (given != count && given + last_has_default != count) {
         seq_complain(c->unit, node->at, "too %s arguments for '%s'", given < count ? "few" : "many",
                      name->word->text);
         seq_explain(c->unit, SEQ_NO_INDEX, "it is used as %s", row->usage);
+        return SEQ_UNTYPED;
+    }
+    if (row->code == SEQ_OP_COPY && c->setting != SEQ_IN_TASK) {
+        seq_complain(c->unit, node->at, "%s cannot use 'copy'", setting_phrase(c));
         return SEQ_UNTYPED;
     }
     if (row->form == SEQ_BUILTIN_POOL)
@@ -198,16 +212,13 @@ bool seq_check_arguments(seq_checker *c, uint32_t symbol, const seq_node *name, 
 
 static bool may_apply(seq_checker *c, const seq_node *node, const seq_word *name, uint32_t symbol)
 {
-    static const char *const users[] = {[SEQ_IN_ORDER] = "an initial value or a 'let' function",
-                                        [SEQ_IN_DEFAULT] = "a parameter's default",
-                                        [SEQ_IN_STAND_IN] = "an extern's stand-in"};
     const seq_entity *entity = &c->facts->entities.at[symbol];
     if (c->program->symbols.at[symbol].kind == SEQ_KIND_FORMULA) {
         note_callee(c, node, entity->uses);
         return true;
     }
     if (c->setting != SEQ_IN_TASK) {
-        seq_complain(c->unit, node->at, "%s cannot use an extern, such as '%s'", users[c->setting],
+        seq_complain(c->unit, node->at, "%s cannot use an extern, such as '%s'", setting_phrase(c),
                      name->text);
         return false;
     }

@@ -118,6 +118,8 @@ static void register_declaration(seq_checker *c, const seq_node *node, seq_kind 
 {
     const seq_node *name = &c->nodes[seq_declared_name(node)];
     uint32_t twin = name->word->symbol[space];
+    /* Of the built-in properties, only `parent` can be hidden. */
+    twin = twin == SEQ_PARENT_SYMBOL ? SEQ_NO_INDEX : twin;
     if (twin != SEQ_NO_INDEX || (space == SEQ_VALUES && name->word->local != SEQ_NO_INDEX)) {
         seq_complain_of_twin(c, name,
                              twin == SEQ_NO_INDEX ? twin : c->program->symbols.at[twin].place);

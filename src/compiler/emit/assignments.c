@@ -19,6 +19,12 @@ void seq_emit_local(seq_emitter *e, uint32_t local, seq_node_id value, seq_offse
     seq_bind_local(e, local, term);
 }
 
+seq_instruction seq_fit_assignment(seq_instruction set)
+{
+    return set.b == SEQ_PARENT_SYMBOL ? SEQ_INSTRUCTION(ATTACH, set.place, .a = set.a, .c = set.c)
+                                      : set;
+}
+
 /* Whether the operator does what `by` does on this property. */
 static bool is_nudge(const seq_emitter *e, uint32_t property, seq_operator form)
 {
@@ -74,7 +80,7 @@ static void assign_property(seq_emitter *e, const seq_node *node, const seq_targ
                                    .b = target->property,
                                    .place = node->at.start};
     instruction.c = seq_code_operand(e, object);
-    seq_code_guarded(e, guard, instruction);
+    seq_code_guarded(e, guard, seq_fit_assignment(instruction));
 }
 
 static void assign_variable(seq_emitter *e, const seq_node *node, const seq_target *target)

@@ -47,15 +47,15 @@ SEQ_APART static seq_term emit_pool_query(seq_emitter *e, const seq_node *node,
 SEQ_APART static seq_term emit_builtin(seq_emitter *e, const seq_node *node, const seq_builtin *row)
 {
     seq_term terms[SEQ_MOST_BUILTIN_ARGUMENTS] = {
-        [2] = seq_number_term(seq_absent_argument(row->code))};
+        [1] = {.type = SEQ_TYPE_VEC3}, [2] = seq_number_term(seq_absent_argument(row->code))};
     uint32_t mark = e->body.top, count = 0;
     for (seq_node_id id = node->call.arguments; id; id = e->nodes[id].next)
         terms[count++] = seq_emit_term(e, id);
     seq_instruction instruction =
         seq_builtin_instruction(row, terms[0].type, terms[count > 1].type);
     instruction.place = node->at.start;
-    return seq_code_compute(e, instruction, seq_fact_of(e, node)->type, mark, terms,
-                            row->parameters[2] ? SEQ_MOST_BUILTIN_ARGUMENTS : count);
+    count += count < SEQ_MOST_BUILTIN_ARGUMENTS && row->parameters[count];
+    return seq_code_compute(e, instruction, seq_fact_of(e, node)->type, mark, terms, count);
 }
 
 SEQ_APART static seq_term emit_declared_call(seq_emitter *e, const seq_node *node, uint32_t symbol)

@@ -273,6 +273,8 @@ void seq_emit_action(seq_emitter *e, const seq_node *node);
 
 /* Computes a value for the local, unless that is known. */
 void seq_emit_local(seq_emitter *e, uint32_t local, seq_node_id value, seq_offset place);
+/* Gives the instruction that does this SET or NUDGE, which for `parent` is another. */
+seq_instruction seq_fit_assignment(seq_instruction set);
 void seq_emit_assignment(seq_emitter *e, const seq_node *node);
 
 /* ---- statements.c ---- */

@@ -38,8 +38,10 @@ seq_term seq_code_get(seq_emitter *e, uint32_t property, seq_term object, uint32
                       seq_offset place)
 {
     seq_type type = (seq_type)e->program->symbols.at[property].type;
-    return seq_code_compute(e, SEQ_INSTRUCTION(GET, place, .type = (uint8_t)type, .b = property),
-                            type, mark, &object, 1);
+    seq_instruction get = property == SEQ_PARENT_SYMBOL
+                              ? SEQ_INSTRUCTION(PARENT, place, .a = 0)
+                              : SEQ_INSTRUCTION(GET, place, .type = (uint8_t)type, .b = property);
+    return seq_code_compute(e, get, type, mark, &object, 1);
 }
 
 seq_term seq_code_part(seq_emitter *e, seq_term whole, uint8_t part, uint32_t mark,

@@ -34,8 +34,10 @@ static void emit_settings(seq_emitter *e, seq_node_id first, seq_operand object)
     uint32_t mark = e->body.top;
     SEQ_EACH_NODE (e->nodes, setting, first) {
         seq_term value = seq_emit_term(e, setting->value);
-        SEQ_CODE(e, SET, setting->at.start, .type = value.type, .a = seq_code_operand(e, &value),
-                 .b = seq_fact_of(e, setting)->declaration, .c = object);
+        seq_instruction set = SEQ_INSTRUCTION(
+            SET, setting->at.start, .type = value.type, .a = seq_code_operand(e, &value),
+            .b = seq_fact_of(e, setting)->declaration, .c = object);
+        seq_code_add(e, seq_fit_assignment(set));
         e->body.top = mark;
     }
 }

@@ -5,6 +5,7 @@
 #include "vm/host/fields.h"
 
 #include "vm/host/lookup.h"
+#include "vm/host/world_fields.h"
 
 static bool field_is_current(const seq_vm *vm, const seq_bound_field *field)
 {
@@ -38,6 +39,7 @@ static void field_link(seq_vm *vm, uint32_t record)
 
 void seq_fields_prune(seq_vm *vm)
 {
+    seq_world_fields_prune(vm);
     seq_bound_fields *fields = &vm->own.host->fields;
     for (uint32_t i = 1; i < fields->records.count; i++) {
         if (fields->records.at[i].form && !field_is_current(vm, &fields->records.at[i])) {
@@ -163,7 +165,7 @@ static void fields_write_cells(void *user, const uint32_t *cells, size_t stride,
     }
 }
 
-bool seq_fields_update(seq_vm *vm)
+static bool local_fields_update(seq_vm *vm)
 {
     const seq_motion *m = &vm->motion;
     seq_bound_fields *fields = &vm->own.host->fields;
@@ -187,6 +189,12 @@ bool seq_fields_update(seq_vm *vm)
     return true;
 }
 
+bool seq_fields_update(seq_vm *vm)
+{
+    bool has_room = local_fields_update(vm);
+    return (!vm->own.host->world_fields.bound_count || seq_world_fields_update(vm)) && has_room;
+}
+
 /* ---- Binding ---- */
 
 typedef struct field_request {
@@ -202,6 +210,7 @@ static seq_status fields_replace(seq_vm *vm, uint32_t object, uint32_t first, ui
     seq_bound_fields *fields = &vm->own.host->fields;
     if (count && !(fields_lay_out(vm) && seq_slab_reserve(SEQ_MEMORY(vm), fields->records, count)))
         return SEQ_ERR_MEMORY;
+    seq_world_fields_unbind(vm, object, first, end);
     if (!count && (!fields->records.live || !fields_lay_out(vm))) {
         /* Unbinding must not fail, since the host is about to free the fields. */
         for (uint32_t i = 1; i < fields->records.count; i++) {
@@ -234,12 +243,24 @@ static seq_status fields_replace(seq_vm *vm, uint32_t object, uint32_t first, ui
     return SEQ_OK;
 }
 
+static seq_status bind_in_world(seq_vm *vm, uint32_t object, const seq_fields *given)
+{
+    field_request color = {given->color, SEQ_COLOR, SEQ_FIELD_THREE_FLOATS};
+    if (!seq_world_fields_reserve(vm, object))
+        return SEQ_ERR_MEMORY;
+    SEQ_TRY(fields_replace(vm, object, 0, SEQ_OPACITY + 1, &color, color.at != NULL));
+    seq_world_fields_bind(vm, object, given);
+    return SEQ_OK;
+}
+
 static seq_status bind_fields(seq_vm *vm, seq_object id, const seq_fields *given)
 {
     uint32_t object = 0;
     SEQ_TRY(seq_object_enter(vm, id, &object));
     if (!given)
         return fields_replace(vm, object, 0, vm->properties.count, NULL, 0);
+    if (given->world)
+        return bind_in_world(vm, object, given);
     const field_request requests[] = {{given->position, SEQ_POSITION, SEQ_FIELD_THREE_FLOATS},
                                       {given->position2, SEQ_POSITION, SEQ_FIELD_TWO_FLOATS},
                                       {given->quaternion, SEQ_ROTATION, SEQ_FIELD_FOUR_FLOATS},

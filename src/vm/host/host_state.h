@@ -35,6 +35,18 @@ typedef struct seq_bound_fields {
     bool missed_a_step; /* The last step had no memory for by_cell, and wrote nothing. */
 } seq_bound_fields;
 
+/* The fields that follow an object in the world. A zero object means none. */
+typedef struct seq_world_binding {
+    seq_object object;
+    seq_fields fields;
+} seq_world_binding;
+
+typedef struct seq_world_fields {
+    SEQ_ARRAY(seq_world_binding) by_object;
+    uint32_t bound_count;
+    bool missed_a_step;
+} seq_world_fields;
+
 /* A set of seq_kinds, with a bit for each. */
 typedef uint32_t seq_kinds;
 #define SEQ_KIND_BIT(NAME) (1U << SEQ_KIND_##NAME)
@@ -63,6 +75,7 @@ typedef SEQ_ARRAY(seq_value) seq_values;
 
 typedef struct seq_host_state {
     seq_bound_fields fields;
+    seq_world_fields world_fields;
     seq_objects changed;
     SEQ_ARRAY(uint64_t) changed_bits;
     /* By group, the copy of its members that seq_group_members last gave. */

@@ -161,6 +161,8 @@ seq_status seq_label_claim(seq_vm *vm, const char *name, seq_type type, seq_labe
 
 seq_status seq_refuse_property(seq_vm *vm, seq_property property)
 {
+    if (property == SEQ_PARENT)
+        return seq_refuse(vm, SEQ_ERR_TYPE, "a parent can only be read and assigned");
     return seq_refuse(vm, SEQ_ERR_STALE, "%s",
                       property == SEQ_NO_PROPERTY
                           ? "the property is SEQ_NO_PROPERTY, as after a failed lookup"

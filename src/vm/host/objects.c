@@ -3,6 +3,7 @@
 #include "vm/host/lookup.h"
 #include "vm/tasks/destroy.h"
 #include "vm/tasks/trace.h"
+#include "vm/world/lineage.h"
 #include "vm/world/link.h"
 #include "vm/world/variables.h"
 
@@ -73,6 +74,8 @@ seq_property seq_property_find(seq_vm *vm, const char *name)
         seq_named(vm, SEQ_NS_PROPERTY, seq_string_resolve(vm, seq_name_of(vm, name).id));
     if (found)
         return (seq_property)seq_salted(vm, found - 1, SEQ_PROPERTY_COUNT);
+    if (name && strcmp(name, seq_built_ins[SEQ_PARENT_SYMBOL].name) == 0)
+        return SEQ_PARENT;
     seq_record(vm, seq_refuse_name(vm, SEQ_KIND_BIT(PROPERTY), name));
     return SEQ_NO_PROPERTY;
 }
@@ -123,7 +126,19 @@ seq_property seq_property_create(seq_vm *vm, const char *name, seq_value initial
 const char *seq_property_name(const seq_vm *vm, seq_property property)
 {
     uint32_t index = seq_property_number(vm, property);
+    if (property == SEQ_PARENT)
+        return seq_built_ins[SEQ_PARENT_SYMBOL].name;
     return index == SEQ_NO_INDEX ? NULL : seq_string_text(vm, vm->properties.at[index].name);
+}
+
+static seq_status set_parent(seq_vm *vm, uint32_t object, seq_value value)
+{
+    seq_slot parent;
+    SEQ_TRY(seq_value_import(vm, value, SEQ_TYPE_OBJECT, &parent));
+    SEQ_TRY(seq_parent_set(vm, object, parent.bits));
+    if (seq_is_traced(vm))
+        seq_trace_parent(vm, 0, object);
+    return SEQ_OK;
 }
 
 static seq_status set_property(seq_vm *vm, seq_object id, seq_property which, seq_value value)
@@ -131,6 +146,8 @@ static seq_status set_property(seq_vm *vm, seq_object id, seq_property which, se
     uint32_t object = 0, property = 0;
     seq_slot slots[2];
     SEQ_TRY(seq_object_enter(vm, id, &object));
+    if (which == SEQ_PARENT)
+        return set_parent(vm, object, value);
     SEQ_TRY(seq_property_require(vm, which, &property));
     seq_type type = vm->properties.at[property].type;
     if ((value.type == SEQ_TYPE_NUMBER && (which == SEQ_ROTATION || which == SEQ_SCALE)) ||

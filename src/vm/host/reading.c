@@ -1,12 +1,16 @@
 /* The host's calls that read the properties of objects, one at a time or all at once. */
 #include "vm/host/lookup.h"
+#include "vm/world/lineage.h"
 #include "vm/world/variables.h"
 
 seq_value seq_get(seq_vm *vm, seq_object object, seq_property property)
 {
     uint32_t object_index = 0, property_index = 0;
-    if (seq_record(vm, seq_object_require(vm, object, &object_index)) != SEQ_OK ||
-        seq_record(vm, seq_property_require(vm, property, &property_index)) != SEQ_OK)
+    if (seq_record(vm, seq_object_require(vm, object, &object_index)) != SEQ_OK)
+        return (seq_value){0};
+    if (property == SEQ_PARENT)
+        return seq_object_value(seq_parent_id(vm, object_index));
+    if (seq_record(vm, seq_property_require(vm, property, &property_index)) != SEQ_OK)
         return (seq_value){0};
     seq_slot slots[2];
     seq_float_mode mode = {0};
@@ -65,26 +69,23 @@ float seq_angle(seq_vm *vm, seq_object object)
 
 seq_mat4 seq_matrix(seq_vm *vm, seq_object object)
 {
-    seq_cell position = read_built_in(vm, __func__, object, SEQ_POSITION);
-    seq_cell rotation = read_built_in(vm, __func__, object, SEQ_ROTATION);
-    seq_cell scale = read_built_in(vm, __func__, object, SEQ_SCALE);
+    uint32_t index = 0;
+    if (seq_record(vm, seq_object_require(vm, object, &index)) != SEQ_OK)
+        return (seq_mat4){{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
-    seq_mat4 matrix = seq_transform_matrix(position, rotation, scale);
+    seq_mat4 matrix = seq_object_matrix(&vm->motion, index);
     seq_float_mode_restore(&mode);
     return matrix;
 }
 
 size_t seq_matrices(seq_vm *vm, seq_mat4 *matrices, size_t capacity)
 {
-    const seq_motion *m = &vm->motion;
-    size_t count = seq_object_count(m) - 1;
-    seq_transforms transforms = {seq_cell_of(m, 1, SEQ_POSITION), seq_cell_of(m, 1, SEQ_ROTATION),
-                                 seq_cell_of(m, 1, SEQ_SCALE), matrices};
+    uint32_t count = seq_object_count(&vm->motion) - 1;
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
     if (matrices)
-        seq_transforms_apply(m->kernel, transforms, count < capacity ? count : capacity);
+        seq_all_matrices(&vm->motion, matrices, count < capacity ? count : (uint32_t)capacity);
     seq_float_mode_restore(&mode);
     return count;
 }
@@ -117,6 +118,7 @@ static seq_status find_changed(seq_vm *vm)
         return SEQ_ERR_MEMORY;
     memset(host->changed_bits.at, 0, words * sizeof *host->changed_bits.at);
     seq_motion_mark_changed(&vm->motion, host->changed_bits.at);
+    seq_family_mark_descendants(&vm->motion, host->changed_bits.at);
     for (uint32_t word = 0; word < words; word++) {
         for (uint64_t bits = host->changed_bits.at[word]; bits; bits &= bits - 1) {
             uint32_t object = word * 64 + seq_lowest_bit(bits);

@@ -24,7 +24,7 @@ seq_status seq_blame_property(seq_vm *vm, seq_status status, seq_object object,
     const char *property_name = seq_property_name(vm, property);
     if (!seq_alive(vm, object)) {
         seq_refuse_id(vm, SEQ_TYPE_OBJECT, object.id);
-    } else if (!property_name) {
+    } else if (!property_name || (property == SEQ_PARENT && !*vm->own.cause)) {
         seq_refuse_property(vm, property);
     } else {
         seq_value_text(vm, seq_object_value(object), name, sizeof name);

@@ -19,6 +19,7 @@ static void vm_release(seq_vm *vm)
     if (host) {
         seq_array_free(SEQ_MEMORY(vm), host->fields.records);
         seq_array_free(SEQ_MEMORY(vm), host->fields.by_cell);
+        seq_array_free(SEQ_MEMORY(vm), host->world_fields.by_object);
         seq_array_free(SEQ_MEMORY(vm), host->changed);
         seq_array_free(SEQ_MEMORY(vm), host->changed_bits);
         for (uint32_t i = 0; i < host->members.count; i++)

@@ -1,5 +1,6 @@
 /* The instructions that make and read strings and lists. */
 #include "vm/world/lists.h"
+#include "motion/family.h"
 #include "program/pure.h"
 #include "vm/interpret/members.h"
 #include "vm/world/values.h"
@@ -105,6 +106,27 @@ static void give_member(const seq_run *r, seq_operand to, const seq_list_view *l
     SEQ_ASSERT(list->slots);
     memcpy(seq_run_slot(r, to), seq_list_member(list, index),
            seq_type_slots(list->type) * sizeof(seq_slot));
+}
+
+static seq_status make_children(seq_run *r, const seq_instruction *in, uint64_t *made)
+{
+    seq_vm *vm = r->vm;
+    const seq_motion *m = &vm->motion;
+    uint32_t first = seq_first_child(m, seq_object_resolve(vm, seq_run_slot(r, in->b)->bits));
+    uint32_t count = 0;
+    for (uint32_t child = first; child; child = seq_next_sibling(m, child))
+        count++;
+    seq_run_charge(r, 2 * (uint64_t)count);
+    SEQ_TRY(seq_list_make(vm, SEQ_TYPE_OBJECT, count, made));
+    seq_slot *member = seq_list_find(vm, *made).slots;
+    for (uint32_t child = first; child; child = seq_next_sibling(m, child))
+        member++->bits = seq_object_id(vm, child).id;
+    return SEQ_OK;
+}
+
+SEQ_OP(CHILDREN)
+{
+    return make_collectable(r, in, make_children);
 }
 
 SEQ_OP(LIST_COUNT)

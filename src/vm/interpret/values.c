@@ -144,14 +144,11 @@ SEQ_OP(DESTROY)
     uint32_t object = seq_object_resolve(vm, seq_run_slot(r, in->a)->bits);
     if (!object)
         return SEQ_OK;
-    bool ends_tasks = vm->objects.at[object].first_bound;
-    SEQ_TRY(seq_object_end(vm, object, r->task));
-    if (ends_tasks) {
-        seq_worklist_push(&vm->unwinding, seq_run_continuation(r));
-        seq_worklist_push(&vm->unwinding,
-                          (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
-        r->task = 0;
-    }
+    if (seq_object_is_alone(vm, object))
+        return seq_object_end_alone(vm, object, r->task);
+    seq_worklist_push(&vm->unwinding, seq_run_continuation(r));
+    seq_worklist_push(&vm->unwinding, seq_destroy_item(vm, object, r->task));
+    r->task = 0;
     return SEQ_OK;
 }
 

@@ -33,7 +33,7 @@ static const array_place plain_arrays[] = {
 };
 static const array_place own_arrays[] = {
     ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.taken),
-    ARRAY(own.source_texts),
+    ARRAY(own.source_texts), ARRAY(own.copies),
 };
 /* clang-format on */
 

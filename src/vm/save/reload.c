@@ -257,7 +257,7 @@ static seq_status carry_values(const reload *r)
         const seq_symbol *symbol = seq_symbol_at(vm, i);
         bool computed = symbol->kind == SEQ_KIND_LET || symbol->kind == SEQ_KIND_VAR ||
                         symbol->kind == SEQ_KIND_PARAMETER;
-        if (symbol->kind == SEQ_KIND_PROPERTY)
+        if (symbol->kind == SEQ_KIND_PROPERTY && i != SEQ_PARENT_SYMBOL)
             SEQ_TRY(carry_property(r, i));
         else if (symbol->kind == SEQ_KIND_GROUP)
             SEQ_TRY(carry_group(r, symbol));

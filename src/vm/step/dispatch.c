@@ -125,6 +125,7 @@ bool seq_dispatch(seq_vm *vm, seq_work_item item)
     case SEQ_DO_UNWIND:        seq_task_unwind(vm, item.index); break;
     case SEQ_DO_END_RACE:      return seq_race_end(vm, item.index);
     case SEQ_DO_JOIN:          seq_task_join(vm, item.index); break;
+    case SEQ_DO_DESTROY:       return seq_family_destroy(vm, item);
     case SEQ_DO_END_BOUND:     seq_object_end_bound(vm, item.index); break;
     case SEQ_DO_DESTROY_MEMBERS: return seq_members_destroy(vm, item);
     case SEQ_DO_STOP_KIND:     seq_kind_stop_next(vm, item); break;

@@ -61,17 +61,49 @@ seq_status seq_object_halt(seq_vm *vm, uint32_t object, uint64_t *work)
     return SEQ_OK;
 }
 
-seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
+/* ---- Destroying ---- */
+
+SEQ_APART static void tell_of_end(seq_vm *vm, seq_work_item order)
 {
+    const seq_vm_options *options = &vm->own.options;
+    seq_object id = seq_object_id(vm, order.index);
+    if (seq_is_traced(vm)) {
+        seq_short_name name = seq_name_for_message(vm, SEQ_TYPE_OBJECT, id.id);
+        seq_activity activity = seq_activity_blank(vm, SEQ_WHAT_DESTROY, 0);
+        activity.id = 0;
+        activity.outcome = SEQ_DONE;
+        activity.text = name.text;
+        activity.object = id;
+        activity.channel = seq_channel_id(vm, order.channel);
+        activity.place = seq_place_of(vm, order.extra);
+        seq_trace_send(vm, SEQ_HAPPENED, &activity);
+    }
+    if (!options->on_destroy)
+        return;
+    seq_phase phase = vm->own.phase;
+    vm->own.phase = SEQ_PHASE_WATCHED;
+    SEQ_CALL_HOST(&vm->own.float_mode, options->on_destroy(options->user, vm, id));
+    vm->own.phase = phase;
+}
+
+seq_work_item seq_destroy_item(const seq_vm *vm, uint32_t object, uint32_t task)
+{
+    return (seq_work_item){.kind = SEQ_DO_DESTROY,
+                           .channel = (uint16_t)(task ? seq_task_channel(vm, task) : 0),
+                           .index = object,
+                           .version = seq_object_generation(&vm->motion, object),
+                           .extra = seq_task_offset(vm, task)};
+}
+
+/* Destroys an object that has no children, and leaves the tasks that are bound to it. */
+static seq_status end_one(seq_vm *vm, seq_work_item order)
+{
+    uint32_t object = order.index;
     object_actions actions;
     if (!actions_find(vm, object, &actions, 0))
         return SEQ_ERR_MEMORY;
-    if (seq_is_traced(vm)) {
-        seq_object id = seq_object_id(vm, object);
-        seq_short_name name = seq_name_for_message(vm, SEQ_TYPE_OBJECT, id.id);
-        seq_trace_mark(vm, task,
-                       (seq_activity){.what = SEQ_WHAT_DESTROY, .text = name.text, .object = id});
-    }
+    if (seq_is_traced(vm) || vm->own.options.on_destroy)
+        tell_of_end(vm, order);
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
     for (uint32_t i = 0; i < actions.count; i++)
         action_halt(vm, actions.at[i], SEQ_DROPPED);
@@ -81,15 +113,65 @@ seq_status seq_object_end(seq_vm *vm, uint32_t object, uint32_t task)
     return SEQ_OK;
 }
 
-seq_status seq_object_end_for_host(seq_vm *vm, uint32_t object)
+seq_status seq_object_end_alone(seq_vm *vm, uint32_t object, uint32_t task)
 {
-    bool ends_tasks = vm->objects.at[object].first_bound;
-    if (ends_tasks && !seq_worklist_reserve(vm, &vm->asked, 1))
-        return SEQ_ERR_MEMORY;
-    SEQ_TRY(seq_object_end(vm, object, 0));
+    SEQ_ASSERT(seq_object_is_alone(vm, object));
+    return end_one(vm, seq_destroy_item(vm, object, task));
+}
+
+bool seq_family_destroy(seq_vm *vm, seq_work_item item)
+{
+    if (seq_object_generation(&vm->motion, item.index) != item.version)
+        return true;
+    uint32_t child = seq_first_child(&vm->motion, item.index);
+    if (child) {
+        seq_worklist_push(&vm->unwinding, item);
+        item.index = child;
+        item.version = seq_object_generation(&vm->motion, child);
+        seq_worklist_push(&vm->unwinding, item);
+        return true;
+    }
+    bool ends_tasks = vm->objects.at[item.index].first_bound;
+    if (end_one(vm, item) != SEQ_OK)
+        return false;
     if (ends_tasks)
-        seq_worklist_push(&vm->asked, (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
-    return SEQ_OK;
+        seq_worklist_push(&vm->unwinding,
+                          (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = item.index});
+    return true;
+}
+
+/* Sets aside all that destroying the object and its descendants at once needs. */
+static bool family_end_reserve(seq_vm *vm, uint32_t root)
+{
+    size_t action_count = 0, bound_count = 0;
+    bool has_children = seq_first_child(&vm->motion, root);
+    for (uint32_t o = root; o; o = seq_family_next(&vm->motion, root, o)) {
+        object_actions actions = {0};
+        if (has_children && !actions_find(vm, o, &actions, action_count))
+            return false;
+        action_count += actions.count;
+        bound_count += vm->objects.at[o].first_bound != 0;
+    }
+    return !bound_count || seq_worklist_reserve(vm, &vm->asked, bound_count);
+}
+
+seq_status seq_object_end_for_host(seq_vm *vm, uint32_t root)
+{
+    if (!family_end_reserve(vm, root))
+        return SEQ_ERR_MEMORY;
+    for (uint32_t object = root;;) {
+        while (seq_first_child(&vm->motion, object))
+            object = seq_first_child(&vm->motion, object);
+        uint32_t parent = seq_parent_of(&vm->motion, object);
+        bool ends_tasks = vm->objects.at[object].first_bound;
+        SEQ_TRY(end_one(vm, seq_destroy_item(vm, object, 0)));
+        if (ends_tasks)
+            seq_worklist_push(&vm->asked,
+                              (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
+        if (object == root)
+            return SEQ_OK;
+        object = parent;
+    }
 }
 
 void seq_object_end_bound(seq_vm *vm, uint32_t object)
@@ -112,14 +194,13 @@ bool seq_members_destroy(seq_vm *vm, seq_work_item item)
     uint32_t task = seq_task_at(vm, item.index)->generation == item.version ? item.index : 0;
     while (seq_members_count(vm, item.extra)) {
         uint32_t object = seq_object_resolve(vm, *seq_members_ids(vm, item.extra));
-        bool ends_tasks = object && vm->objects.at[object].first_bound;
-        if (object && seq_object_end(vm, object, task) != SEQ_OK)
+        bool takes_more = object && !seq_object_is_alone(vm, object);
+        if (object && !takes_more && seq_object_end_alone(vm, object, task) != SEQ_OK)
             return false;
         vm->member_lists.at[item.extra].first++;
-        if (ends_tasks) {
+        if (takes_more) {
             seq_worklist_push(&vm->unwinding, item);
-            seq_worklist_push(&vm->unwinding,
-                              (seq_work_item){.kind = SEQ_DO_END_BOUND, .index = object});
+            seq_worklist_push(&vm->unwinding, seq_destroy_item(vm, object, task));
             return true;
         }
     }

@@ -173,9 +173,18 @@ void seq_trace_mark(seq_vm *vm, uint32_t task, seq_activity given)
     activity.name = given.name ? given.name : "";
     activity.text = given.text ? given.text : "";
     activity.object = given.object;
+    activity.original = given.original;
     activity.property = given.what == SEQ_WHAT_ASSIGN ? given.property : SEQ_NO_PROPERTY;
     activity.place = seq_place_of(vm, seq_task_offset(vm, task));
     seq_trace_send(vm, SEQ_HAPPENED, &activity);
+}
+
+void seq_trace_parent(seq_vm *vm, uint32_t task, uint32_t child)
+{
+    seq_trace_mark(vm, task,
+                   (seq_activity){.what = SEQ_WHAT_ASSIGN,
+                                  .object = seq_object_id(vm, child),
+                                  .property = SEQ_PARENT});
 }
 
 void seq_trace_assignment(seq_vm *vm, uint32_t task, uint32_t object, uint32_t property)

@@ -41,6 +41,7 @@ void seq_trace_action(seq_vm *vm, uint32_t action, seq_moment moment);
 void seq_trace_wait(seq_vm *vm, uint32_t task);
 /* Something that happens in an instant. It fills in the channel and the place. */
 void seq_trace_mark(seq_vm *vm, uint32_t task, seq_activity given);
+void seq_trace_parent(seq_vm *vm, uint32_t task, uint32_t child);
 void seq_trace_assignment(seq_vm *vm, uint32_t task, uint32_t object, uint32_t property);
 
 /* For a span whose beginning was traced, perhaps in the VM that this one is a copy of. */

@@ -32,6 +32,7 @@
     X(UNWIND, false)        /* a task that is ending */                                            \
     X(END_RACE, false)      /* a task, one of whose branches has won */                            \
     X(JOIN, false)          /* a task whose branches may all have ended */                         \
+    X(DESTROY, false)       /* an object, after its children, and the place of the statement */    \
     X(END_BOUND, false)     /* a destroyed object, whose brains, pools and jobs end one by one */  \
     X(DESTROY_MEMBERS, false) /* a task, and the member list of what it has yet to destroy */      \
     X(STOP_KIND, false)       /* a budget whose jobs end one by one, and the task to go on from */ \

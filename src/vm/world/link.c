@@ -175,7 +175,7 @@ static seq_status link_symbol(seq_vm *vm, uint32_t index)
     *link = index;
     if (symbol->kind == SEQ_KIND_COMMAND)
         return seq_array_push(SEQ_MEMORY(vm), vm->commands, index) ? SEQ_OK : SEQ_ERR_MEMORY;
-    if (index < SEQ_PROPERTY_COUNT || symbol->kind == SEQ_KIND_FORMULA ||
+    if (index <= SEQ_PARENT_SYMBOL || symbol->kind == SEQ_KIND_FORMULA ||
         symbol->kind > SEQ_KIND_STATE)
         return SEQ_OK;
     SEQ_TRY(pin_name(vm, seq_symbol_name(vm, index), &name));

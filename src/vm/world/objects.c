@@ -31,6 +31,7 @@ uint32_t seq_object_make(seq_vm *vm, seq_label label)
     }
     SEQ_ASSERT(!vm->objects.at[object].first_bound);
     vm->objects.at[object].label = label;
+    vm->objects.at[object].copy_number = 0;
     vm->live_object_count++;
     seq_object_revive(&vm->motion, object);
     return object;
@@ -57,7 +58,8 @@ void seq_object_recycle(seq_vm *vm, uint32_t object)
 void seq_object_forget(seq_vm *vm, uint32_t object)
 {
     const seq_object_record *record = &vm->objects.at[object];
-    if (record->label.string && !record->label.member && record->origin == SEQ_FROM_HOST)
+    if (record->label.string && !record->label.member && !record->copy_number &&
+        record->origin == SEQ_FROM_HOST)
         seq_map_set(&vm->names, (seq_key){record->label.string, SEQ_NS_OBJECT}, 0);
     if (!record->first_bound)
         seq_object_recycle(vm, object);

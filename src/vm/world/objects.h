@@ -12,10 +12,15 @@ typedef enum seq_origin {
     SEQ_ONCE_DECLARED,  /* the reverse, during a reload */
 } seq_origin;
 
+enum { SEQ_MOST_COPY_NUMBER = (1 << 29) - 1 };
+
 /* Row 0 stands for `nobody`, and for events that are sent plainly. */
 typedef struct seq_object_record {
     seq_label label;
-    seq_origin origin;
+    unsigned origin : 3; /* seq_origin */
+    /* A copy has its original's label and this number, as in `spark#3`, and is not found by name.
+     */
+    unsigned copy_number : 29;
     uint32_t next_free;
     uint32_t first_bound; /* a ring of the cleanups of the tasks that end with the object */
     uint32_t newest_pool;

@@ -293,6 +293,9 @@ static void write_handle(const seq_vm *vm, seq_text *text, seq_value value)
     else if (!label.string)
         seq_text_format(text, "%s#%u", seq_type_name(value.type),
                         (unsigned)(id & ((1U << SEQ_ID_INDEX_BITS) - 1)));
+    uint32_t object = value.type == SEQ_TYPE_OBJECT ? seq_object_recall(vm, id) : 0;
+    if (label.string && vm->objects.at[object].copy_number)
+        seq_text_format(text, "#%u", (unsigned)vm->objects.at[object].copy_number);
 }
 
 static void write_single(const seq_vm *vm, seq_text *text, seq_value value)

@@ -1,0 +1,140 @@
+/* The fields of the host's that follow where an object is in the world. They depend on all its
+ * ancestors, so they are written object by object, for each whose chain has changed. */
+#include "vm/host/world_fields.h"
+
+#include "motion/family.h"
+#include "vm/world/objects.h"
+
+static bool marks_reserve(seq_vm *vm)
+{
+    return seq_array_reserve(SEQ_MEMORY(vm), vm->own.host->changed_bits,
+                             seq_object_count(&vm->motion) / 64 + 1);
+}
+
+bool seq_world_fields_reserve(seq_vm *vm, uint32_t object)
+{
+    seq_world_fields *all = &vm->own.host->world_fields;
+    uint32_t more = object < all->by_object.count ? 0 : object + 1 - all->by_object.count;
+    if (!marks_reserve(vm) || !seq_array_reserve(SEQ_MEMORY(vm), all->by_object, more))
+        return false;
+    while (more--)
+        seq_array_append(all->by_object, (seq_world_binding){0});
+    return true;
+}
+
+static void binding_clear(seq_world_fields *all, uint32_t object)
+{
+    all->bound_count -= all->by_object.at[object].object.id != 0;
+    all->by_object.at[object] = (seq_world_binding){0};
+}
+
+void seq_world_fields_bind(seq_vm *vm, uint32_t object, const seq_fields *fields)
+{
+    seq_world_fields *all = &vm->own.host->world_fields;
+    binding_clear(all, object);
+    all->by_object.at[object] = (seq_world_binding){seq_object_id(vm, object), *fields};
+    all->bound_count++;
+    seq_touch(&vm->motion, object);
+}
+
+void seq_world_fields_unbind(seq_vm *vm, uint32_t object, uint32_t first, uint32_t end)
+{
+    seq_world_fields *all = &vm->own.host->world_fields;
+    if (object >= all->by_object.count)
+        return;
+    seq_fields *fields = &all->by_object.at[object].fields;
+    if (end - first > 1)
+        binding_clear(all, object);
+    else if (first == SEQ_POSITION)
+        fields->position = fields->position2 = NULL;
+    else if (first == SEQ_ROTATION)
+        fields->quaternion = fields->angle = NULL;
+    else if (first == SEQ_SCALE)
+        fields->scale = fields->scale2 = NULL;
+    else if (first == SEQ_OPACITY)
+        fields->opacity = NULL;
+}
+
+void seq_world_fields_prune(seq_vm *vm)
+{
+    seq_world_fields *all = &vm->own.host->world_fields;
+    for (uint32_t object = 0; all->bound_count && object < all->by_object.count; object++)
+        if (!seq_object_resolve(vm, all->by_object.at[object].object.id))
+            binding_clear(all, object);
+}
+
+/* ---- Writing ---- */
+
+SEQ_INLINE void floats_write(float *field, const void *from, size_t count)
+{
+    if (field)
+        memcpy(field, from, count * sizeof *field);
+}
+
+static void placement_write(const seq_fields *fields, const seq_placement *placement)
+{
+    const float *origin = placement->matrix.m + 12;
+    floats_write(fields->position, origin, 3);
+    floats_write(fields->position2, origin, 2);
+    floats_write(fields->quaternion, &placement->rotation, 4);
+    floats_write(fields->scale, &placement->scale, 3);
+    floats_write(fields->scale2, &placement->scale, 2);
+    floats_write(fields->opacity, &placement->opacity, 1);
+    if (fields->angle)
+        *fields->angle = seq_rotation_angle(placement->rotation);
+}
+
+/* The placements along one chain, from the root down. The next object mostly shares some of them.
+ */
+enum { KNOWN_LEVELS = 16 };
+
+typedef struct known_chain {
+    uint32_t count;
+    uint32_t objects[KNOWN_LEVELS];
+    seq_placement placements[KNOWN_LEVELS];
+} known_chain;
+
+static const seq_placement *chain_place(seq_motion *m, known_chain *known, uint32_t object)
+{
+    uint32_t parent = seq_parent_of(m, object);
+    while (known->count && known->objects[known->count - 1] != parent)
+        known->count--;
+    if (parent && (!known->count || known->count == KNOWN_LEVELS)) {
+        known->placements[0] =
+            known->count ? known->placements[KNOWN_LEVELS - 1] : seq_object_placement(m, parent);
+        known->objects[0] = parent;
+        known->count = 1;
+    }
+    seq_placement *placement = &known->placements[known->count];
+    *placement = seq_child_placement(m, object, parent ? placement - 1 : NULL);
+    known->objects[known->count++] = object;
+    return placement;
+}
+
+bool seq_world_fields_update(seq_vm *vm)
+{
+    seq_world_fields *all = &vm->own.host->world_fields;
+    seq_motion *m = &vm->motion;
+    bool writes_all = all->missed_a_step;
+    if ((all->missed_a_step = !marks_reserve(vm)))
+        return false;
+    uint64_t *bits = vm->own.host->changed_bits.at;
+    uint32_t words = seq_object_count(m) / 64 + 1;
+    memset(bits, writes_all ? 0xFF : 0, words * sizeof *bits);
+    seq_motion_mark_changed(m, bits);
+    seq_family_mark_descendants(m, bits);
+    known_chain known;
+    known.count = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint64_t left = bits[word]; left; left &= left - 1) {
+            uint32_t object = word * 64 + seq_lowest_bit(left);
+            if (object >= all->by_object.count || !all->by_object.at[object].object.id)
+                continue;
+            if (seq_object_resolve(vm, all->by_object.at[object].object.id))
+                placement_write(&all->by_object.at[object].fields, chain_place(m, &known, object));
+            else
+                binding_clear(all, object);
+        }
+    }
+    return true;
+}
