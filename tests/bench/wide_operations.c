@@ -137,6 +137,7 @@ typedef struct operation {
     void (*act)(bed *test, seq_object self);
     const char *words; /* that run for each object */
     bool own_channels;
+    const char *crowd; /* what runs once, for the group `all`; only its start is timed */
 } operation;
 
 /* A script that acts once a second, each object at a moment of its own. */
@@ -164,6 +165,11 @@ static const operation operations[] = {
                                                "delay 1s")},
     {"path",             .words = EVERY_SECOND("done += 1; translate self to (done, 0) over 1s "
                                                "via [(1, 2), (3, 1)]")},
+    {"start-group-action", .crowd = "translate all to (index, done) over 0.5s"},
+    {"start-parallel-for", .crowd = "parallel for o, i in all { translate o to (i, done) over 0.5s }"},
+    {"start-group-stagger", .crowd = "translate all to (index, done) over 0.5s stagger 1e-7"},
+    {"start-parallel-for-delay", .crowd = "parallel for o, i in all {"
+                                          "translate o to (i, done) over 0.5s delay i * 1e-7 }"},
     {"parallel",         .words = EVERY_SECOND("done += 1; parallel { delay 1s; delay 0.5s }")},
     {"race",             .words = EVERY_SECOND("done += 1; race { delay 1s; wait self.poke }")},
     {"call",             .words = EVERY_SECOND("call nothing; delay 1s")},
@@ -181,8 +187,9 @@ static const operation operations[] = {
 static void begin_bed(bed *test, const operation *what, size_t count)
 {
     char script[1024];
-    (void)snprintf(script, sizeof script, "%s%s\n}\n", declarations,
-                   what->words ? what->words : "");
+    (void)snprintf(script, sizeof script,
+                   "%s%s\n}\nsequence crowd(all: group) { %s; done += count(all) }\n", declarations,
+                   what->words ? what->words : "", what->crowd ? what->crowd : "");
     *test = (bed){.scene = stage_create(script, count)};
     seq_vm *vm = test->scene.vm;
     test->poke = seq_name_find(vm, "poke");
@@ -203,12 +210,29 @@ static void begin_bed(bed *test, const operation *what, size_t count)
     stage_step(&test->scene, 0);
 }
 
+static double time_crowd(bed *test, int laps)
+{
+    seq_vm *vm = test->scene.vm;
+    seq_value all = {SEQ_TYPE_GROUP, {.group = seq_group_create(vm)}};
+    double best = NAN;
+    for (size_t i = 0; i < test->scene.count; i++)
+        require_ok(seq_group_add(vm, all.as.group, test->scene.objects[i]));
+    for (int lap = 0; lap < laps; lap++) {
+        double before = cpu_seconds();
+        seq_start(vm, "crowd", &(seq_job_options){.args = &all, .arg_count = 1});
+        stage_step(&test->scene, 0);
+        best = fmin(best, cpu_seconds() - before);
+        stage_step(&test->scene, 1);
+    }
+    return best;
+}
+
 static double time_operation(const operation *what, size_t count, int laps)
 {
     bed test;
     begin_bed(&test, what, count);
-    double best = NAN;
-    for (int lap = 0; lap < laps; lap++) {
+    double best = what->crowd ? time_crowd(&test, laps) : NAN;
+    for (int lap = 0; !what->crowd && lap < laps; lap++) {
         double before = cpu_seconds();
         for (size_t i = 0; what->act && i < count; i++)
             what->act(&test, test.scene.objects[i]);

@@ -53,11 +53,10 @@ test_alike_rows_fold() {
                              0s      0.5     1       1.5       start   end line
 main ┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄
   call main                  ├─────────────────────────────┤    0.00  1.91
-  cards[0-51] translate ×52  ████████                           0.00  0.50   15
-              translate ×52  ···········▁▂▃▄▅▆▇█████▇▆▅▄▄▂▂▁    0.70  1.91   16
-  block                      ·······························    0.00  1.91   18
+  cards[0-51] translate ×52  ████████                           0.00  0.50   14
+              translate ×52  ···········▁▂▃▄▅▆▇█████▇▆▅▄▄▂▂▁    0.70  1.91   15
   play_sound("riffle")       ●                                  0.00         11
-  play_sound("tap")                                         ●   1.91         19
+  play_sound("tap")                                         ●   1.91         17
 
 ··· waiting   ▂▅█ how many move
 finished at 1.91 s

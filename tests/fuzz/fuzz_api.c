@@ -100,9 +100,9 @@ static seq_name draw_name(seq_vm *vm)
     return seq_name_find(vm, PICK(names));
 }
 
-static seq_value draw_value(void)
+static seq_value draw_single(seq_type type)
 {
-    seq_value value = {.type = (seq_type)(draw() % (SEQ_TYPE_CHANNEL + 2))};
+    seq_value value = {.type = type};
     switch (value.type) {
     case SEQ_TYPE_NUMBER:
         return seq_number(PICK(numbers));
@@ -128,6 +128,18 @@ static seq_value draw_value(void)
         break;
     }
     return value;
+}
+
+static seq_value draw_value(void)
+{
+    static seq_value members[3];
+    seq_type type = (seq_type)(draw() % (SEQ_TYPE_LIST + 2));
+    if (type != SEQ_TYPE_LIST)
+        return draw_single(type);
+    type = (seq_type)(draw() % SEQ_TYPE_LIST);
+    for (size_t i = 0; i < 3; i++)
+        members[i] = draw_single(type);
+    return seq_list(seldom() ? NULL : members, draw() % 4);
 }
 
 static void make_call(seq_vm *vm);

@@ -183,13 +183,13 @@ START_TEST(symbols)
 {
     REFUSED("kind and type", symbol("gap")->kind = SEQ_KIND_COMMAND + 1);
     REFUSED("kind and type", symbol("gap")->type = SEQ_TYPE_NONE);
-    REFUSED("kind and type", symbol("gap")->type = SEQ_TYPE_CHANNEL + 1);
+    REFUSED("kind and type", symbol("gap")->type = seq_list_of(SEQ_TYPE_CHANNEL) + 1);
     REFUSED("kind and type", symbol("glow")->type = SEQ_TYPE_GROUP);
     REFUSED("kind and type", symbol("hero")->type = SEQ_TYPE_NUMBER);
     REFUSED("kind and type", symbol("hand")->type = SEQ_TYPE_OBJECT);
     REFUSED("kind and type", symbol("ui")->type = SEQ_TYPE_OBJECT);
     REFUSED("kind and type", symbol("hit")->type = SEQ_TYPE_NUMBER);
-    REFUSED("kind and type", symbol("sound")->type = SEQ_TYPE_CHANNEL + 1);
+    REFUSED("kind and type", symbol("sound")->type = seq_list_of(SEQ_TYPE_CHANNEL) + 1);
     REFUSED("no string", symbol("gap")->name = p->strings.count);
     REFUSED("outside the text", symbol("gap")->place = p->text.count);
     REFUSED("built-in", symbol("scale")->type = SEQ_TYPE_NUMBER);
@@ -306,7 +306,7 @@ END_TEST
 START_TEST(operands)
 {
     REFUSED("no such op", SHOW(ADD)->op = SEQ_OP_END + 1);
-    REFUSED("no such op", SHOW(ADD)->type = SEQ_TYPE_CHANNEL + 1);
+    REFUSED("no such op", SHOW(ADD)->type = SEQ_TYPE_LIST + SEQ_TYPE_CHANNEL + 1);
     REFUSED("no such op", SHOW(ADD)->background = 2);
     REFUSED("outside the text", SHOW(ADD)->place = p->text.count);
     REFUSED("unused operand", SHOW(ADD)->d = 1);
