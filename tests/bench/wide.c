@@ -71,6 +71,7 @@ int main(int argc, char **argv)
     }
     size_t rows = time_tweens(&asked);
     rows += time_operations(&asked);
+    rows += time_families(&asked);
     rows += time_commands(&asked);
     require(rows > 0, "usage: wide [CASE|all [COUNT]], where CASE is the first cell of a row");
     return EXIT_SUCCESS;

@@ -1,4 +1,4 @@
-/* The wide benchmark, which times every feature: its three tables, and the stage that they share.
+/* The wide benchmark, which times every feature: its tables, and the stage that they share.
  */
 #ifndef BENCH_WIDE_H
 #define BENCH_WIDE_H
@@ -17,6 +17,7 @@ typedef struct request {
 /* Each prints the rows that were asked for, and gives their number. */
 size_t time_tweens(const request *asked);
 size_t time_operations(const request *asked);
+size_t time_families(const request *asked);
 size_t time_commands(const request *asked);
 
 /* Whether the case was asked for. If so it counts the row, and prints `heading` before the first.
