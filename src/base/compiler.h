@@ -73,6 +73,13 @@
 #define SEQ_ASSERT(condition) ((void)sizeof(condition))
 #endif
 
+/* Stands where the code never comes, so that no test is made for it. */
+#if defined(SEQ_GNU_C) && !defined(SEQ_DEBUG)
+#define SEQ_UNREACHABLE() __builtin_unreachable()
+#else
+#define SEQ_UNREACHABLE() SEQ_ASSERT(0)
+#endif
+
 /* WebAssembly's linkers give a program 64 KiB of stack, so less nesting is allowed there. A host
  * that links with 512 KiB or more may define this as 0. */
 #ifndef SEQ_SMALL_STACK

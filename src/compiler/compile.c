@@ -4,6 +4,7 @@
 #include "compiler/syntax/sources.h"
 #include "program/relay.h"
 #include "program/seqc.h"
+#include "program/shortcuts.h"
 #include "program/verify.h"
 
 /* Gives the program, if the status allows. */
@@ -25,6 +26,8 @@ static seq_status outcome_of(const seq_unit *unit, const char *name)
     if (!unit->out_of_memory) {
         seq_send_complaints(unit);
         status = unit->errors ? SEQ_ERR_SCRIPT : seq_program_verify(unit->program, reporter, name);
+        if (status == SEQ_OK && !seq_program_make_shortcuts(unit->program))
+            status = SEQ_ERR_MEMORY;
     }
     if (status == SEQ_ERR_MEMORY)
         seq_complain_of_file(unit->options, name, "out of memory while compiling");

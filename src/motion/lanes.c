@@ -226,6 +226,7 @@ void seq_group_close_holes(seq_motion *m, seq_lane_group *group)
         group->hole = *seq_lane_word(hole, SEQ_ROW_OWNER) & ~SEQ_LANE_HOLE;
         while (group->lanes && lane_is_hole(seq_lane_at(group, group->lanes - 1)))
             group_drop_last(group);
+        group->hole = group->lanes ? group->hole : 0;
         if (index >= group->lanes)
             continue;
         seq_lane last = seq_lane_at(group, group->lanes - 1);

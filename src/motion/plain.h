@@ -109,6 +109,12 @@ SEQ_INLINE void seq_action_prefetch_record(const seq_motion *m, uint32_t action)
     SEQ_PREFETCH((const char *)&m->actions.at[action + 1] - 1);
 }
 
+/* Likewise for the record that the next action will get. */
+SEQ_INLINE void seq_action_prefetch_free(const seq_motion *m)
+{
+    SEQ_PREFETCH(&m->actions.at[m->actions.free].next);
+}
+
 /* Starts to fetch what an action's end, and the next action on its property, will need. It reads
  * the record, so fetch that some time before. */
 SEQ_INLINE void seq_action_prefetch(const seq_motion *m, uint32_t action)

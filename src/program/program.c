@@ -1,5 +1,6 @@
 /* A program's life, its strings and source files, and what it tells a host about itself. */
 #include "program/program.h"
+#include "program/shortcuts.h"
 
 enum { MILESTONE_BYTES = 256 };
 
@@ -57,6 +58,7 @@ void seq_program_destroy(seq_program *program)
     seq_array_free(&memory, program->strings);
     seq_array_free(&memory, program->files);
     seq_array_free(&memory, program->text);
+    seq_array_free(&memory, program->shortcuts);
     seq_array_free(&memory, program->lines);
     seq_array_free(&memory, program->milestones);
     seq_free(&memory, program, sizeof *program);

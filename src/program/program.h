@@ -265,8 +265,9 @@ struct seq_program {
     SEQ_ARRAY(char) strings; /* a string is an offset into this, and ends at a zero */
     SEQ_ARRAY(seq_file) files;
     SEQ_ARRAY(char) text;
-    /* Derived from the text, and not stored. */
-    SEQ_ARRAY(seq_offset) lines; /* where each starts */
+    /* These are derived, and not stored. */
+    SEQ_ARRAY(struct seq_shortcut) shortcuts; /* by pc */
+    SEQ_ARRAY(seq_offset) lines;              /* where each starts */
     SEQ_ARRAY(seq_milestone) milestones;
 };
 

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "program/relay.h"
 #include "program/rows.h"
+#include "program/shortcuts.h"
 #include "program/verify.h"
 
 /* Raise this when bytecode changes its meaning while its rows and records keep their shape. */
@@ -304,6 +305,8 @@ static bool seqc_get_program(seqc_input *in)
     if (!seqc_get_files(in, header.file_count) || !seqc_get_tables(in))
         return false;
     in->status = seq_program_verify(in->program, seqc_reporter(in), in->options->name);
+    if (in->status == SEQ_OK && !seq_program_make_shortcuts(in->program))
+        in->status = SEQ_ERR_MEMORY;
     return in->status == SEQ_ERR_MEMORY ? seqc_out_of_memory(in) : in->status == SEQ_OK;
 }
 

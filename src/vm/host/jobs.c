@@ -149,8 +149,8 @@ SEQ_INLINE uint32_t start_bare_tween(seq_vm *vm, seq_object object, seq_property
                                      uint32_t channel, const seq_tween *tween)
 {
     seq_plain_action plain;
-    if (tween->on_end || tween->turn != SEQ_AT_ONCE || seq_tasks_at_limit(vm) ||
-        !seq_tween_as_plain(vm, object, property, tween, &plain))
+    if (SEQ_UNLIKELY(tween->on_end || tween->turn != SEQ_AT_ONCE || seq_tasks_at_limit(vm) ||
+                     !seq_tween_as_plain(vm, object, property, tween, &plain)))
         return 0;
     plain.clock = vm->channels.at[channel].clock;
     uint32_t action = seq_act_plain(vm, 0, &plain);
@@ -165,7 +165,7 @@ SEQ_INLINE seq_status start_tween(seq_vm *vm, seq_object object, seq_property pr
     uint32_t channel = 0;
     SEQ_TRY(job_enter(vm, tween->channel, tween->turn, &channel));
     uint32_t action = start_bare_tween(vm, object, property, channel, tween);
-    if (!action)
+    if (SEQ_UNLIKELY(!action))
         return start_tween_with_task(vm, object, property, channel, tween, id);
     *id = seq_tween_id(vm, action);
     return SEQ_OK;

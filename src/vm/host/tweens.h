@@ -15,10 +15,11 @@ SEQ_INLINE bool seq_tween_as_plain(const seq_vm *vm, seq_object object, seq_prop
 {
     const seq_motion *m = &vm->motion;
     uint32_t ease = seq_ease_number(vm, (uint64_t)tween->ease);
-    if (tween->from || tween->shape || tween->yoyo || tween->speed != 0 || tween->delay != 0 ||
-        tween->timescale != 0 || ease == SEQ_NO_INDEX ||
-        seq_cell_resolve(vm, object, property, &plain->object, &plain->property) != SEQ_OK ||
-        !seq_duration_make(tween->seconds, 1, &plain->duration))
+    if (SEQ_UNLIKELY(tween->from || tween->shape || tween->yoyo || tween->speed != 0 ||
+                     tween->delay != 0 || tween->timescale != 0 || ease == SEQ_NO_INDEX ||
+                     seq_cell_resolve(vm, object, property, &plain->object, &plain->property) !=
+                         SEQ_OK ||
+                     !seq_duration_make(tween->seconds, 1, &plain->duration)))
         return false;
     uint32_t all = seq_column_parts(m, plain->property);
     uint32_t parts = plain->parts = tween->parts ? (uint32_t)tween->parts : all;

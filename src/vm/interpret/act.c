@@ -31,13 +31,6 @@ SEQ_APART static seq_status act_in_full(seq_run *r, const seq_action_spec *spec,
     return SEQ_OK;
 }
 
-SEQ_INLINE bool spec_is_plain(const seq_action_spec *spec)
-{
-    return !(spec->flags & ~(uint32_t)SEQ_ACTION_BY) && spec->goal_type != SEQ_TYPE_OBJECT &&
-           (spec->from & spec->delay & spec->timescale & spec->arc & spec->overlap) ==
-               SEQ_NO_OPERAND;
-}
-
 SEQ_INLINE bool act_plainly(const seq_run *r, const seq_action_spec *spec, uint32_t object,
                             seq_waiter waiter)
 {
@@ -57,32 +50,46 @@ SEQ_INLINE bool act_plainly(const seq_run *r, const seq_action_spec *spec, uint3
     return seq_act_plain(vm, waiter, &plain);
 }
 
-/* The task goes on, and waits for this action and others at a JOIN. */
-SEQ_APART static seq_status act_listed(seq_run *r, const seq_action_spec *spec, uint32_t object)
+/* Finds the object, or gives 0 if the action is dropped. A task that lists its actions goes on, and
+ * waits for them at a JOIN. */
+SEQ_INLINE seq_status act_prepare(seq_run *r, const seq_instruction *in, uint32_t *object,
+                                  seq_waiter *waiter)
 {
-    seq_waiter waiter = r->task | SEQ_WAITER_LISTS;
-    SEQ_TRY(seq_action_list_reserve(r->vm, r->task));
-    seq_run_find_spaces(r);
-    if (!spec_is_plain(spec) || !act_plainly(r, spec, object, waiter))
-        return act_in_full(r, spec, object, waiter);
-    seq_run_charge(r, SEQ_COST_ACTION);
+    seq_vm *vm = r->vm;
+    *object = seq_object_resolve(vm, seq_run_slot(r, vm->program->actions.at[in->a].object)->bits);
+    *waiter = r->task;
+    if (SEQ_UNLIKELY(!*object)) {
+        seq_task_note_drop(vm, r->task);
+        return SEQ_OK;
+    }
+    if (in->mode) {
+        SEQ_TRY(seq_action_list_reserve(vm, r->task));
+        seq_run_find_spaces(r);
+    }
+    if (seq_run_task(r)->flags & SEQ_LISTS_ACTIONS)
+        *waiter |= SEQ_WAITER_LISTS;
     return SEQ_OK;
 }
 
 SEQ_OP(ACT)
 {
-    seq_vm *vm = r->vm;
-    const seq_action_spec *spec = &vm->program->actions.at[in->a];
-    uint32_t object = seq_object_resolve(vm, seq_run_slot(r, spec->object)->bits);
-    if (SEQ_UNLIKELY(!object)) {
-        seq_task_note_drop(vm, r->task);
+    uint32_t object = 0;
+    seq_waiter waiter = 0;
+    SEQ_TRY(act_prepare(r, in, &object, &waiter));
+    return object ? act_in_full(r, &r->vm->program->actions.at[in->a], object, waiter) : SEQ_OK;
+}
+
+SEQ_OP(PLAIN_ACT)
+{
+    const seq_action_spec *spec = &r->vm->program->actions.at[in->a];
+    uint32_t object = 0;
+    seq_waiter waiter = 0;
+    SEQ_TRY(act_prepare(r, in, &object, &waiter));
+    if (SEQ_UNLIKELY(!object))
         return SEQ_OK;
-    }
-    if (in->mode)
-        return act_listed(r, spec, object);
-    if (!spec_is_plain(spec) || !act_plainly(r, spec, object, r->task))
-        return act_in_full(r, spec, object, r->task);
+    if (SEQ_UNLIKELY(!act_plainly(r, spec, object, waiter)))
+        return act_in_full(r, spec, object, waiter);
     seq_run_charge(r, SEQ_COST_ACTION);
-    r->task = 0;
+    r->task = waiter & SEQ_WAITER_LISTS ? r->task : 0;
     return SEQ_OK;
 }

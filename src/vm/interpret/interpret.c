@@ -2,6 +2,7 @@
 #include "vm/interpret/interpret.h"
 
 #include "program/pure.h"
+#include "program/shortcuts.h"
 #include "vm/interpret/run.h"
 #include "vm/tasks/faults.h"
 #include "vm/tasks/trace.h"
@@ -29,6 +30,12 @@ SEQ_INLINE bool is_gone(const seq_run *r, const seq_instruction *in)
     return true;
 }
 
+SEQ_INLINE seq_status open_branch(const seq_run *r, const seq_instruction *in)
+{
+    (void)in;
+    return seq_action_list_grow(r->vm, r->task);
+}
+
 /* A parent that is next to run anyway, on the same budget, goes on without leaving the loop. */
 SEQ_INLINE bool take_next_task(seq_run *r)
 {
@@ -50,28 +57,61 @@ SEQ_INLINE bool take_next_task(seq_run *r)
 SEQ_INLINE seq_status interpret(seq_run *r)
 {
     const seq_instruction *code = r->vm->program->code.at;
+    const seq_shortcut *shortcuts = r->vm->program->shortcuts.at;
     seq_status status = SEQ_OK;
     do {
         seq_task *task = seq_run_task(r);
         seq_run_find_spaces(r);
+        seq_slot *frame = r->spaces[SEQ_SPACE_FRAME];
+        int64_t fuel = r->fuel;
         for (size_t pc = task->pc;;) {
-            if (SEQ_UNLIKELY(--r->fuel < 0)) {
+            if (SEQ_UNLIKELY(--fuel < 0)) {
                 task->pc = (uint32_t)pc;
+                r->fuel = fuel;
                 return SEQ_OK;
             }
+            const seq_shortcut *s = &shortcuts[pc];
+            if (s->op == SEQ_SHORTCUT_LINEAR) {
+                seq_pure_number(&frame[s->a], frame[s->b].number * s->factor + s->addend);
+                pc += s->length;
+                continue;
+            }
             const seq_instruction *in = &code[pc++];
-            switch ((seq_op)in->op) {
+            switch (s->op) {
 #define PURE_CASE(name, ...)                                                                       \
     case SEQ_OP_##name:                                                                            \
         seq_pure_apply(SEQ_OP_##name, in->type, in->mode, AT(a), AT(b), AT(c), AT(d));             \
         continue;
-                SEQ_PURE_OPS(PURE_CASE)
+#define NEAR_CASE(name)                                                                            \
+    case SEQ_SHORTCUT_##name:                                                                      \
+        seq_pure_apply(SEQ_OP_##name, 0, 0, &frame[s->a], &frame[s->b], &frame[s->c],              \
+                       &frame[s->d]);                                                              \
+        continue;
+#define CALL(function)                                                                             \
+    task->pc = (uint32_t)pc;                                                                       \
+    r->fuel = fuel;                                                                                \
+    status = function(r, in);                                                                      \
+    break;
 #define CALLED_CASE(name, ...)                                                                     \
     case SEQ_OP_##name:                                                                            \
-        task->pc = (uint32_t)pc;                                                                   \
-        status = seq_op_##name(r, in);                                                             \
-        break;
+        CALL(seq_op_##name)
+                SEQ_PURE_OPS(PURE_CASE)
                 SEQ_VM_OPS(CALLED_CASE)
+                NEAR_CASE(ADD)
+                NEAR_CASE(SUB)
+                NEAR_CASE(MUL)
+                NEAR_CASE(VECTOR)
+            case SEQ_SHORTCUT_PLAIN_ACT:
+                CALL(seq_op_PLAIN_ACT)
+            case SEQ_SHORTCUT_OPEN_BRANCH:
+                if (seq_action_list_has_room(r->vm, task))
+                    continue;
+                CALL(open_branch)
+            case SEQ_SHORTCUT_CLOSE_BRANCH:
+                /* After a reload, a branch may have a task all the same. */
+                if (task->flags & SEQ_LISTS_ACTIONS)
+                    continue;
+                CALL(seq_op_END)
             case SEQ_OP_JUMP:
                 pc = in->a;
                 continue;
@@ -87,6 +127,8 @@ SEQ_INLINE seq_status interpret(seq_run *r)
             case SEQ_OP_RANGE:
                 pc = range_next(AT(b), AT(c)) ? pc : in->a;
                 continue;
+            default:
+                SEQ_UNREACHABLE();
             }
             break;
         }
@@ -96,6 +138,8 @@ SEQ_INLINE seq_status interpret(seq_run *r)
 
 #undef AT
 #undef PURE_CASE
+#undef NEAR_CASE
+#undef CALL
 #undef CALLED_CASE
 
 /* Whether the instruction adds to a kind of job that holds most of all tasks already. */

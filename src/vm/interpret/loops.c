@@ -4,27 +4,27 @@
 #include "vm/world/groups.h"
 #include "vm/world/objects.h"
 
-/* What a `loop` keeps in its three slots about the start of the present pass. */
-typedef struct loop_pass {
-    seq_time now, reading;
-    uint32_t turn;
-    uint16_t drop_count, vacancy_count;
-} loop_pass;
+/* What a `loop` keeps in its three slots about the start of the present pass. The last has the VM's
+ * turn, and above it the task's counts of drops and of vacancies. */
+enum { PASS_NOW, PASS_READING, PASS_COUNTS };
 
-_Static_assert(sizeof(loop_pass) == 3 * sizeof(seq_slot), "a pass fills the slots of its loop");
-
-SEQ_INLINE loop_pass pass_now(const seq_run *r)
+SEQ_INLINE uint64_t pass_counts(const seq_run *r)
 {
-    seq_task *task = seq_run_task(r);
-    task->flags |= SEQ_COUNTS_DROPS | SEQ_COUNTS_VACANCIES;
-    return (loop_pass){seq_vm_now(r->vm), seq_task_reading(r->vm, r->task), r->vm->turn,
-                       task->drop_count, task->vacancy_count};
+    const seq_task *task = seq_run_task(r);
+    return r->vm->turn | (uint64_t)task->drop_count << 32 | (uint64_t)task->vacancy_count << 48;
+}
+
+SEQ_INLINE void pass_begin(const seq_run *r, seq_slot *pass)
+{
+    seq_run_task(r)->flags |= SEQ_COUNTS_DROPS | SEQ_COUNTS_VACANCIES;
+    pass[PASS_NOW].bits = (uint64_t)seq_vm_now(r->vm);
+    pass[PASS_READING].bits = (uint64_t)seq_task_reading(r->vm, r->task);
+    pass[PASS_COUNTS].bits = pass_counts(r);
 }
 
 SEQ_OP(LOOP)
 {
-    loop_pass pass = pass_now(r);
-    memcpy(seq_run_slot(r, in->b), &pass, sizeof pass);
+    pass_begin(r, seq_run_slot(r, in->b));
     return SEQ_OK;
 }
 
@@ -32,12 +32,14 @@ SEQ_OP(LOOP)
  * dropped, or one that never waited and in which a `for` found nobody alive. */
 SEQ_OP(AGAIN)
 {
-    loop_pass old, pass = pass_now(r);
-    memcpy(&old, seq_run_slot(r, in->b), sizeof old);
-    if ((old.drop_count != pass.drop_count && old.now == pass.now && old.reading == pass.reading) ||
-        (old.vacancy_count != pass.vacancy_count && old.turn == pass.turn && in->mode))
+    seq_slot *pass = seq_run_slot(r, in->b);
+    uint64_t changes = pass[PASS_COUNTS].bits ^ pass_counts(r);
+    if (SEQ_UNLIKELY(changes >> 32) &&
+        (((uint16_t)(changes >> 32) && pass[PASS_NOW].bits == (uint64_t)seq_vm_now(r->vm) &&
+          pass[PASS_READING].bits == (uint64_t)seq_task_reading(r->vm, r->task)) ||
+         (changes >> 48 && !(uint32_t)changes && in->mode)))
         return SEQ_OK;
-    memcpy(seq_run_slot(r, in->b), &pass, sizeof pass);
+    pass_begin(r, pass);
     seq_run_charge(r, 2);
     seq_run_task(r)->pc = in->a;
     return SEQ_OK;

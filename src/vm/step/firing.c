@@ -2,6 +2,7 @@
 #include "vm/step/firing.h"
 
 #include "vm/behaviour/host_actions.h"
+#include "vm/step/prefetch.h"
 #include "vm/step/retime.h"
 #include "vm/tasks/actions.h"
 
@@ -70,6 +71,9 @@ static void fire_onto_agenda(seq_vm *vm, uint32_t clock, const seq_timer *front)
                                      [SEQ_OWNER_REQUEST] = SEQ_DO_EXPIRE};
     seq_timer timer = *front;
     seq_timers_take(&vm->timer_memory, seq_timers_of(vm, clock), front);
+    if (seq_timers_run_count(seq_timers_of(vm, clock)) > SEQ_FETCH_OWNER &&
+        seq_timers_of(vm, clock)->count >= SEQ_FETCH_FROM)
+        seq_prefetch_ahead(vm, seq_timers_run(&vm->timer_memory, seq_timers_of(vm, clock)));
     seq_timer_fire(vm, clock, timer);
     seq_worklist_push(&vm->agenda,
                       (seq_work_item){.kind = kinds[seq_timer_owner_kind(timer)],

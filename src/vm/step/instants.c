@@ -16,61 +16,91 @@ SEQ_INLINE bool move_time(seq_vm *vm, seq_time to)
     return seq_motion_advance(&vm->motion, to);
 }
 
-/* Lands an action whose waiter is not 0, and lets its task go on. */
-SEQ_INLINE void action_fire_alone(seq_vm *vm, uint32_t clock, uint32_t action)
+SEQ_INLINE void begin_instant_at(seq_vm *vm, uint32_t clock, seq_time reading)
 {
+    seq_clock_pin(&vm->motion, clock, reading);
+    seq_motion_begin_instant(&vm->motion);
+    vm->last_active = seq_vm_now(vm);
+}
+
+/* The first timer of a queue, while it is dealt with. */
+typedef struct due_timer {
+    seq_timer timer;
+    seq_timers *queue;
+    uint32_t clock;
+    bool is_alone; /* no other timer has its time */
+    bool is_in_run;
+} due_timer;
+
+SEQ_INLINE void due_timer_take(seq_vm *vm, const due_timer *due)
+{
+    seq_timers *queue = due->queue;
+    queue->count--;
+    if (!due->is_in_run)
+        seq_timers_pop(&vm->timer_memory, queue);
+    else if (queue->run.count - ++queue->run_first > SEQ_FETCH_OWNER &&
+             queue->count >= SEQ_FETCH_FROM)
+        seq_prefetch_ahead(vm, seq_timers_run(&vm->timer_memory, queue));
+    begin_instant_at(vm, due->clock, due->timer.due);
+}
+
+/* Each of the next two deals with a timer of the usual sort without the agenda, and gives the task
+ * that is to go on, or 0. For any other timer it is false, and has changed nothing. */
+
+SEQ_INLINE bool fire_sleep(seq_vm *vm, const due_timer *due, uint32_t *task)
+{
+    seq_task *record = seq_task_at(vm, *task = seq_timer_owner(due->timer));
+    if (SEQ_UNLIKELY(record->timer != seq_timer_ticket(due->timer, SEQ_TICKET_ARMED) ||
+                     !due->is_alone || record->wait != SEQ_WAIT_SLEEP || !record->pc ||
+                     record->flags & SEQ_WAIT_HAS_SPAN))
+        return false;
+    record->timer = SEQ_NO_TICKET;
+    return true;
+}
+
+/* An action after which its task or its channel has others left lets nothing go on, so it may land
+ * ahead of whatever else is due at that time. */
+SEQ_INLINE bool fire_action(seq_vm *vm, const due_timer *due, uint32_t *task)
+{
+    uint32_t action = seq_timer_owner(due->timer), one = 1;
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
-    uint32_t task = seq_waiter_task(waiter);
-    bool is_usual = !(waiter & SEQ_WAITER_HAS_SPAN) &&
-                    (!task || seq_task_has_code(seq_task_at(vm, task))) &&
-                    seq_action_land_plain(&vm->motion, action);
-    if (SEQ_UNLIKELY(!is_usual)) {
-        seq_dispatch(vm, seq_action_is_delayed(&vm->motion, action)
-                             ? (seq_work_item){.kind = SEQ_DO_ACTION_DUE, .index = action}
-                             : seq_action_time_is_up(vm, action));
-        return;
+    seq_ticket *ticket = seq_action_timer(&vm->motion, action);
+    if (SEQ_UNLIKELY(*ticket != seq_timer_ticket(due->timer, SEQ_TICKET_ARMED) ||
+                     waiter & SEQ_WAITER_HAS_SPAN))
+        return false;
+    seq_task *record = waiter ? seq_task_at(vm, seq_waiter_task(waiter)) : NULL;
+    uint32_t *left = !waiter ? &vm->channels.at[vm->schedules.at[due->clock].channel].tween_count
+                     : waiter & SEQ_WAITER_LISTS ? &record->awaited.list.left
+                                                 : &one;
+    bool is_last = *left == 1;
+    if (SEQ_UNLIKELY((is_last &&
+                      (!due->is_alone || !waiter || !record->pc || record->flags & SEQ_OVERLAPS)) ||
+                     !seq_action_land_plain(&vm->motion, action)))
+        return false;
+    *ticket = SEQ_NO_TICKET;
+    *task = is_last ? seq_waiter_task(waiter) : 0;
+    if (waiter & SEQ_WAITER_LISTS) {
+        seq_listed_action_over(vm, seq_waiter_task(waiter));
+    } else if (!waiter) {
+        seq_tween_over(vm, vm->schedules.at[due->clock].channel);
     }
-    *seq_action_timer(&vm->motion, action) = SEQ_NO_TICKET;
-    if (!task) {
-        seq_tween_over(vm, vm->schedules.at[clock].channel);
-    } else if (!(waiter & SEQ_WAITER_LISTS) || seq_listed_action_over(vm, task)) {
+    return true;
+}
+
+SEQ_INLINE bool fire_directly(seq_vm *vm, const due_timer *due)
+{
+    uint32_t task = 0;
+    if (!(seq_timer_owner_kind(due->timer) == SEQ_OWNER_ACTION
+              ? fire_action(vm, due, &task)
+              : seq_timer_owner_kind(due->timer) == SEQ_OWNER_TASK && fire_sleep(vm, due, &task)))
+        return false;
+    due_timer_take(vm, due);
+    if (task) {
+        /* Every list of work items is empty, and so has its headroom. */
+        vm->turn++;
         seq_task_at(vm, task)->wait = SEQ_WAIT_NONE;
         seq_task_run(vm, task);
     }
-}
-
-/* The instant of a timer that is the only one due. Every list of work items is empty, and so has
- * its headroom. */
-SEQ_INLINE void fire_alone(seq_vm *vm, uint32_t clock, seq_timer timer)
-{
-    uint32_t owner = seq_timer_owner(timer);
-    seq_timer_fire(vm, clock, timer);
-    seq_clock_pin(&vm->motion, clock, timer.due);
-    seq_motion_begin_instant(&vm->motion);
-    vm->last_active = seq_vm_now(vm);
-    vm->turn++;
-    if (seq_timer_owner_kind(timer) == SEQ_OWNER_ACTION) {
-        action_fire_alone(vm, clock, owner);
-    } else if (seq_timer_owner_kind(timer) == SEQ_OWNER_REQUEST) {
-        seq_dispatch(vm, (seq_work_item){.kind = SEQ_DO_EXPIRE, .index = owner});
-    } else {
-        seq_dispatch(vm, (seq_work_item){.kind = SEQ_DO_WAKE, .index = owner});
-    }
-}
-
-/* Takes the first timer out of the queue if it is live and the only one of its time. */
-SEQ_INLINE bool take_lone_timer(seq_vm *vm, seq_timers *timers, const seq_timer *first)
-{
-    seq_timer_memory *shared = &vm->timer_memory;
-    if (!first || !seq_timer_is_live(vm, *first) ||
-        !seq_timers_first_is_alone(shared, timers, first))
-        return false;
-    /* A stand-in may have to be put off. */
-    if (seq_timer_owner_kind(*first) == SEQ_OWNER_TASK &&
-        seq_task_at(vm, seq_timer_owner(*first))->wait == SEQ_WAIT_HOST)
-        return false;
-    seq_timers_take(shared, timers, first);
-    seq_prefetch_ahead(vm, timers);
     return true;
 }
 
@@ -86,22 +116,35 @@ SEQ_APART static seq_status fire_through_agenda(seq_vm *vm, uint32_t clock, seq_
     return SEQ_OK;
 }
 
+/* It is false if a bucket has to be opened first, and then it gives only the earliest time. */
+SEQ_INLINE bool find_first(const seq_vm *vm, due_timer *due)
+{
+    const seq_timer_memory *shared = &vm->timer_memory;
+    const seq_timer *run = seq_timers_run(shared, due->queue);
+    if (seq_timers_run_count(due->queue) > 1 && !due->queue->heap.count) {
+        due->timer = run[0];
+        due->is_alone = run[1].due != run[0].due;
+        return due->is_in_run = true;
+    }
+    const seq_timer *first = seq_timers_first(shared, due->queue);
+    due->timer = first ? *first : (seq_timer){seq_timers_bound(shared, due->queue), 0};
+    due->is_alone = first && seq_timers_first_is_alone(shared, due->queue, first);
+    due->is_in_run = seq_timers_run_count(due->queue) && first == run;
+    return first;
+}
+
 /* Runs the instants of a clock up to a time before which no other clock is due. It returns early if
  * that may have changed. The clock's place in the heap is left too early meanwhile. */
 static seq_status run_clock(seq_vm *vm, uint32_t clock, seq_time last)
 {
     for (vm->clocks_changed = false; !vm->clocks_changed && !vm->leapers.count;) {
-        seq_timers *timers = seq_timers_of(vm, clock);
-        const seq_timer *first = seq_timers_first(&vm->timer_memory, timers);
-        seq_timer timer =
-            first ? *first : (seq_timer){seq_timers_bound(&vm->timer_memory, timers), 0};
-        seq_time when = seq_clock_due(&vm->motion, clock, timer.due);
-        if (when > last || !move_time(vm, when))
+        due_timer due = {.queue = seq_timers_of(vm, clock), .clock = clock};
+        bool is_open = find_first(vm, &due);
+        seq_time when = seq_clock_due(&vm->motion, clock, due.timer.due);
+        if (SEQ_UNLIKELY(when > last || !move_time(vm, when)))
             break;
-        if (take_lone_timer(vm, timers, first))
-            fire_alone(vm, clock, timer);
-        else
-            SEQ_TRY(fire_through_agenda(vm, clock, timer.due));
+        if (SEQ_UNLIKELY(!is_open || !fire_directly(vm, &due)))
+            SEQ_TRY(fire_through_agenda(vm, clock, due.timer.due));
         if (seq_has_work(vm))
             SEQ_TRY(seq_settle(vm, false));
     }

@@ -12,7 +12,8 @@ static seq_waiter action_end(seq_vm *vm, uint32_t action, seq_outcome outcome)
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
     uint32_t clock = seq_action_clock(&vm->motion, action);
     *seq_action_timer(&vm->motion, action) = SEQ_NO_TICKET;
-    if (seq_action_end(&vm->motion, action, outcome == SEQ_DONE) && outcome == SEQ_DONE)
+    if (!(outcome == SEQ_DONE && seq_action_land_plain(&vm->motion, action)) &&
+        seq_action_end(&vm->motion, action, outcome == SEQ_DONE) && outcome == SEQ_DONE)
         outcome = SEQ_REPLACED;
     seq_task *task = seq_waiter_task(waiter) ? seq_task_at(vm, seq_waiter_task(waiter)) : NULL;
     if (task && task->kind == SEQ_TASK_TWEEN && outcome == SEQ_REPLACED)

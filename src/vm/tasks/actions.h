@@ -40,14 +40,15 @@ typedef struct seq_plain_action {
  * without a task. */
 SEQ_INLINE uint32_t seq_act_plain(seq_vm *vm, seq_waiter waiter, const seq_plain_action *plain)
 {
-    if (!seq_timer_reserve(vm, plain->clock))
+    if (SEQ_UNLIKELY(!seq_timer_reserve(vm, plain->clock)))
         return 0;
     seq_time reading = seq_reading(&vm->motion, plain->clock);
     uint32_t action = seq_action_begin_plain(&vm->motion, plain->object, plain->property,
                                              plain->clock, reading, plain->blend, plain->parts,
                                              plain->goal, plain->duration, plain->table);
-    if (!action)
+    if (SEQ_UNLIKELY(!action))
         return 0;
+    seq_action_prefetch_free(&vm->motion);
     if (waiter)
         seq_action_await(vm, waiter, action);
     if (seq_is_traced(vm))

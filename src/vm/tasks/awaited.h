@@ -44,15 +44,17 @@ uint32_t seq_task_next_action(const seq_vm *vm, uint32_t task, uint32_t *cursor)
 uint32_t seq_action_pc(const seq_vm *vm, uint32_t action);
 seq_status seq_action_list_grow(seq_vm *vm, uint32_t task);
 
+SEQ_INLINE bool seq_action_list_has_room(const seq_vm *vm, const seq_task *task)
+{
+    return task->flags & SEQ_LISTS_ACTIONS && !seq_tasks_at_limit(vm) &&
+           seq_task_action_list(vm, task)->count < seq_task_action_list(vm, task)->capacity;
+}
+
 /* After this succeeds, the task can list one more action. It may move the frames. */
 SEQ_INLINE seq_status seq_action_list_reserve(seq_vm *vm, uint32_t task)
 {
-    const seq_task *record = seq_task_at(vm, task);
-    return record->flags & SEQ_LISTS_ACTIONS && !seq_tasks_at_limit(vm) &&
-                   seq_task_action_list(vm, record)->count <
-                       seq_task_action_list(vm, record)->capacity
-               ? SEQ_OK
-               : seq_action_list_grow(vm, task);
+    return seq_action_list_has_room(vm, seq_task_at(vm, task)) ? SEQ_OK
+                                                               : seq_action_list_grow(vm, task);
 }
 
 SEQ_INLINE void seq_action_list_free(seq_vm *vm, seq_task *task)

@@ -62,13 +62,12 @@ bool seq_timers_grow(seq_memory *memory, seq_timer_memory *shared, seq_timers *t
 
 /* ---- The calendar ---- */
 
-seq_chunk *seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint32_t level,
-                             uint32_t digit)
+void seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint32_t level, uint32_t digit)
 {
     seq_calendar *calendar = seq_calendar_of(shared, timers);
     seq_bucket *bucket = &calendar->buckets[level][digit];
     uint32_t fresh = seq_slab_take(shared->chunks);
-    if (bucket->tail) {
+    if (bucket->count) {
         shared->chunks.at[bucket->tail].next = fresh;
     } else {
         *bucket = (seq_bucket){.head = fresh, .earliest = SEQ_NEVER};
@@ -76,8 +75,8 @@ seq_chunk *seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint3
         timers->levels |= 1U << level;
     }
     bucket->tail = fresh;
-    shared->chunks.at[fresh].next = shared->chunks.at[fresh].count = 0;
-    return &shared->chunks.at[fresh];
+    shared->chunks.at[fresh].next = 0;
+    SEQ_PREFETCH(&shared->chunks.at[shared->chunks.free]);
 }
 
 typedef struct bucket_address {
@@ -90,15 +89,16 @@ static seq_bucket *bucket_at(const seq_timer_memory *shared, const seq_timers *t
     return &seq_calendar_of(shared, timers)->buckets[at.level][at.digit];
 }
 
-/* Empties the bucket, and gives the first of its chunks. */
-static uint32_t bucket_detach(seq_timer_memory *shared, seq_timers *timers, bucket_address at)
+/* Empties the bucket, and gives what it was. */
+static seq_bucket bucket_detach(seq_timer_memory *shared, seq_timers *timers, bucket_address at)
 {
     uint64_t *occupied = &seq_calendar_of(shared, timers)->occupied[at.level];
     *occupied &= ~(UINT64_C(1) << at.digit);
     if (!*occupied)
         timers->levels &= ~(1U << at.level);
-    bucket_at(shared, timers, at)->tail = 0;
-    return bucket_at(shared, timers, at)->head;
+    seq_bucket bucket = *bucket_at(shared, timers, at);
+    bucket_at(shared, timers, at)->count = 0;
+    return bucket;
 }
 
 static bucket_address earliest_bucket(const seq_timer_memory *shared, const seq_timers *timers)
@@ -148,16 +148,25 @@ static void chunk_prefetch(const seq_chunk *chunk)
         SEQ_PREFETCH((const char *)chunk + line);
 }
 
+/* Takes the first chunk off a bucket that is detached, and gives how many timers that has. The
+ * caller frees the chunk when it has read them. */
+static uint32_t bucket_take_chunk(const seq_timer_memory *shared, seq_bucket *bucket)
+{
+    uint32_t count = bucket->count < SEQ_CHUNK_TIMERS ? bucket->count : SEQ_CHUNK_TIMERS;
+    bucket->count -= count;
+    bucket->head = shared->chunks.at[bucket->head].next;
+    chunk_prefetch(&shared->chunks.at[bucket->head]);
+    return count;
+}
+
 /* Shares a coarse bucket out among the finer ones, from a cursor that lies within it. */
 static void bucket_scatter(seq_timer_memory *shared, seq_timers *timers, bucket_address at)
 {
-    for (uint32_t index = bucket_detach(shared, timers, at), next; index; index = next) {
-        const seq_chunk *chunk = &shared->chunks.at[index];
-        next = chunk->next;
-        chunk_prefetch(&shared->chunks.at[next]);
-        for (uint32_t i = 0; i < chunk->count; i++)
-            seq_calendar_add(shared, timers, chunk->timers[i]);
-        seq_slab_give(shared->chunks, index);
+    for (seq_bucket bucket = bucket_detach(shared, timers, at); bucket.count;) {
+        uint32_t chunk = bucket.head, count = bucket_take_chunk(shared, &bucket);
+        for (uint32_t i = 0; i < count; i++)
+            seq_calendar_add(shared, timers, shared->chunks.at[chunk].timers[i]);
+        seq_slab_give(shared->chunks, chunk);
     }
 }
 
@@ -207,48 +216,38 @@ static void radix_sort(seq_timer *from, seq_timer *to, uint32_t count)
 }
 
 /* Moves the timers of a bucket to `to`, and says whether they are in order as they are. */
-static bool bucket_drain(seq_timer_memory *shared, uint32_t index, seq_timer *to)
+static bool bucket_drain(seq_timer_memory *shared, seq_bucket bucket, seq_timer *to)
 {
     seq_time latest = 0;
     bool sorted = true;
-    for (uint32_t next; index; index = next) {
-        const seq_chunk *chunk = &shared->chunks.at[index];
-        next = chunk->next;
-        for (uint32_t i = 0; i < chunk->count; i++) {
-            sorted &= chunk->timers[i].due >= latest;
-            latest = chunk->timers[i].due;
-            *to++ = chunk->timers[i];
+    while (bucket.count) {
+        uint32_t chunk = bucket.head, count = bucket_take_chunk(shared, &bucket);
+        const seq_timer *from = shared->chunks.at[chunk].timers;
+        for (uint32_t i = 0; i < count; i++) {
+            sorted &= from[i].due >= latest;
+            latest = from[i].due;
+            *to++ = from[i];
         }
-        seq_slab_give(shared->chunks, index);
+        seq_slab_give(shared->chunks, chunk);
     }
     return sorted;
-}
-
-static uint32_t bucket_count(const seq_timer_memory *shared, const seq_bucket *bucket)
-{
-    uint32_t count = 0;
-    for (uint32_t index = bucket->head; index; index = shared->chunks.at[index].next) {
-        chunk_prefetch(&shared->chunks.at[index]);
-        count += shared->chunks.at[index].count;
-    }
-    return count;
 }
 
 static bool bucket_sort_into_run(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers,
                                  bucket_address at)
 {
-    uint32_t count = bucket_count(shared, bucket_at(shared, timers, at));
+    uint32_t count = bucket_at(shared, timers, at)->count;
     timers->run.count = timers->run_first = 0;
     if (!seq_buffer_reserve(memory, &shared->store, &timers->run, SEQ_TIMER_WORDS, count) ||
         !seq_array_reserve(memory, shared->scratch, timers->run.capacity))
         return false;
     seq_timer *run = timers_in(shared, timers->run);
-    uint32_t chunks = bucket_detach(shared, timers, at);
+    seq_bucket bucket = bucket_detach(shared, timers, at);
     timers->run.count = count;
     if (count <= MOST_FOR_INSERTION_SORT) {
-        if (!bucket_drain(shared, chunks, run))
+        if (!bucket_drain(shared, bucket, run))
             insertion_sort(run, count);
-    } else if (bucket_drain(shared, chunks, shared->scratch.at)) {
+    } else if (bucket_drain(shared, bucket, shared->scratch.at)) {
         memcpy(run, shared->scratch.at, count * sizeof *run);
     } else {
         radix_sort(shared->scratch.at, run, count);
@@ -302,8 +301,9 @@ static uint32_t bucket_sweep(seq_timer_memory *shared, seq_bucket *bucket, seq_t
     uint32_t kept = 0, filled = 0;
     bucket->tail = bucket->head;
     bucket->earliest = SEQ_NEVER;
-    for (uint32_t index = bucket->head; index; index = chunks[index].next) {
-        for (uint32_t i = 0; i < chunks[index].count; i++) {
+    for (seq_bucket left = *bucket; left.count;) {
+        uint32_t index = left.head, count = bucket_take_chunk(shared, &left);
+        for (uint32_t i = 0; i < count; i++) {
             seq_timer timer = chunks[index].timers[i];
             if (!is_live(vm, timer))
                 continue;
@@ -317,10 +317,9 @@ static uint32_t bucket_sweep(seq_timer_memory *shared, seq_bucket *bucket, seq_t
         }
     }
     uint32_t spare = kept ? chunks[bucket->tail].next : bucket->head;
-    if (kept) {
-        chunks[bucket->tail].count = filled;
+    bucket->count = kept;
+    if (kept)
         chunks[bucket->tail].next = 0;
-    }
     for (uint32_t next; spare; spare = next) {
         next = chunks[spare].next;
         seq_slab_give(shared->chunks, spare);
@@ -363,21 +362,20 @@ const seq_timer *seq_timers_next(const seq_timer_memory *shared, const seq_timer
         return seq_timers_run(shared, timers) + cursor->passed++;
     if (cursor->passed < in_run + timers->heap.count)
         return timers_in(shared, timers->heap) + (cursor->passed++ - in_run);
-    while (!cursor->chunk || cursor->in_chunk == shared->chunks.at[cursor->chunk].count) {
-        cursor->in_chunk = 0;
-        if (cursor->chunk) {
-            cursor->chunk = shared->chunks.at[cursor->chunk].next;
-            continue;
+    for (; timers->levels && cursor->bucket < SEQ_CALENDAR_LEVELS * SEQ_LEVEL_BUCKETS;
+         cursor->bucket++) {
+        const seq_bucket *bucket = bucket_at(shared, timers,
+                                             (bucket_address){cursor->bucket / SEQ_LEVEL_BUCKETS,
+                                                              cursor->bucket % SEQ_LEVEL_BUCKETS});
+        if (cursor->in_bucket < bucket->count) {
+            if (cursor->in_bucket % SEQ_CHUNK_TIMERS == 0)
+                cursor->chunk =
+                    cursor->in_bucket ? shared->chunks.at[cursor->chunk].next : bucket->head;
+            return &shared->chunks.at[cursor->chunk].timers[cursor->in_bucket++ % SEQ_CHUNK_TIMERS];
         }
-        if (!timers->levels || cursor->bucket == SEQ_CALENDAR_LEVELS * SEQ_LEVEL_BUCKETS)
-            return NULL;
-        bucket_address at = {cursor->bucket / SEQ_LEVEL_BUCKETS,
-                             cursor->bucket % SEQ_LEVEL_BUCKETS};
-        cursor->chunk =
-            bucket_at(shared, timers, at)->tail ? bucket_at(shared, timers, at)->head : 0;
-        cursor->bucket++;
+        cursor->in_bucket = 0;
     }
-    return &shared->chunks.at[cursor->chunk].timers[cursor->in_chunk++];
+    return NULL;
 }
 
 void seq_timers_visit(const seq_timer_memory *shared, const seq_timers *timers,

@@ -82,21 +82,22 @@ SEQ_INLINE bool seq_ticket_matches(seq_ticket ticket, seq_timer timer)
 
 enum {
     SEQ_TIMER_WORDS = 2,
-    SEQ_CHUNK_TIMERS = 15,
+    SEQ_CHUNK_TIMERS = 16,
     SEQ_BUCKET_BITS = 23, /* the finest buckets span 2^23 flicks */
     SEQ_LEVEL_BITS = 6,
     SEQ_LEVEL_BUCKETS = 1 << SEQ_LEVEL_BITS,
     SEQ_CALENDAR_LEVELS = 7
 };
 
-/* A piece of a bucket. */
+/* A piece of a bucket. All but the last are full. */
 typedef struct seq_chunk {
-    uint32_t next, count;
+    uint32_t next;
     seq_timer timers[SEQ_CHUNK_TIMERS];
 } seq_chunk;
 
 typedef struct seq_bucket {
-    uint32_t head, tail; /* chunks; the bucket is empty if the tail is 0 */
+    uint32_t head, tail; /* chunks */
+    uint32_t count;      /* of its timers; with none, the rest means nothing */
     seq_time earliest;
 } seq_bucket;
 
@@ -133,14 +134,14 @@ bool seq_timers_grow(seq_memory *memory, seq_timer_memory *shared, seq_timers *t
 /* After this succeeds, one timer can be added. */
 SEQ_INLINE bool seq_timers_reserve(seq_memory *memory, seq_timer_memory *shared, seq_timers *timers)
 {
-    return (timers->heap.count < timers->heap.capacity &&
-            shared->chunks.capacity - shared->chunks.live > 1) ||
+    return !SEQ_UNLIKELY(timers->heap.count == timers->heap.capacity ||
+                         shared->chunks.capacity - shared->chunks.live <= 1) ||
            seq_timers_grow(memory, shared, timers, 1);
 }
 
 void seq_timers_push(seq_timer_memory *shared, seq_timers *timers, seq_timer timer);
-seq_chunk *seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint32_t level,
-                             uint32_t digit);
+void seq_bucket_extend(seq_timer_memory *shared, seq_timers *timers, uint32_t level,
+                       uint32_t digit);
 
 SEQ_INLINE seq_calendar *seq_calendar_of(const seq_timer_memory *shared, const seq_timers *timers)
 {
@@ -155,10 +156,11 @@ SEQ_INLINE void seq_calendar_add(seq_timer_memory *shared, seq_timers *timers, s
     uint32_t level = seq_highest_bit(differing | 1) / SEQ_LEVEL_BITS;
     uint32_t digit = (uint32_t)(digits >> level * SEQ_LEVEL_BITS) % SEQ_LEVEL_BUCKETS;
     seq_bucket *bucket = &seq_calendar_of(shared, timers)->buckets[level][digit];
-    seq_chunk *chunk = &shared->chunks.at[bucket->tail];
-    if (!bucket->tail || chunk->count == SEQ_CHUNK_TIMERS)
-        chunk = seq_bucket_extend(shared, timers, level, digit);
-    chunk->timers[chunk->count++] = timer;
+    uint32_t in_chunk = bucket->count % SEQ_CHUNK_TIMERS;
+    if (SEQ_UNLIKELY(!in_chunk))
+        seq_bucket_extend(shared, timers, level, digit);
+    bucket->count++;
+    shared->chunks.at[bucket->tail].timers[in_chunk] = timer;
     bucket->earliest = timer.due < bucket->earliest ? timer.due : bucket->earliest;
 }
 
@@ -166,7 +168,7 @@ SEQ_INLINE void seq_calendar_add(seq_timer_memory *shared, seq_timers *timers, s
 SEQ_INLINE void seq_timers_add(seq_timer_memory *shared, seq_timers *timers, seq_timer timer)
 {
     timers->count++;
-    if (timers->calendar && timer.due > timers->cursor)
+    if (!SEQ_UNLIKELY(!timers->calendar || timer.due <= timers->cursor))
         seq_calendar_add(shared, timers, timer);
     else
         seq_timers_push(shared, timers, timer);
@@ -229,9 +231,8 @@ void seq_timers_sweep(seq_timer_memory *shared, seq_timers *timers, seq_timer_te
 
 /* A place in a walk over a queue. It starts as all zeros. */
 typedef struct seq_timer_cursor {
-    uint32_t passed;        /* of the run and the heap */
-    uint32_t bucket, chunk; /* the next bucket to begin, and the present chunk or 0 */
-    uint32_t in_chunk;
+    uint32_t passed; /* of the run and the heap */
+    uint32_t bucket, chunk, in_bucket;
 } seq_timer_cursor;
 
 /* Walks the live and the dead in no particular order, and gives NULL after the last. The queue must

@@ -39,7 +39,12 @@ SEQ_INLINE bool seq_args_export(seq_vm *vm, const seq_symbol *callee, const seq_
     const seq_slot *at = slots;
     bool has_lists = false;
     for (uint32_t i = 0; i < callee->count; at += seq_type_slots(param[i++].type)) {
-        vm->own.values.at[i] = seq_value_export(vm, param[i].type, at);
+        seq_value *value = &vm->own.values.at[i];
+        value->type = param[i].type;
+        if (param[i].type == SEQ_TYPE_NUMBER)
+            value->as.number = at->number;
+        else
+            *value = seq_value_export_any(vm, param[i].type, at);
         has_lists |= seq_type_is_list(param[i].type);
     }
     vm->own.values.count = callee->count;
