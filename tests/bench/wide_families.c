@@ -43,20 +43,20 @@ typedef struct family_case {
 } family_case;
 
 static const family_case cases[] = {
-    {"matrices-flat", NO_PARENTS, MATRICES},
-    {"matrices-3-deep", PARENTS_FIRST, MATRICES, 6},
-    {"matrices-3-deep-children-first", CHILDREN_FIRST, MATRICES, 6},
-    {"matrices-3-deep-scattered", SCATTERED, MATRICES, 6},
-    {"matrices-3-deep-singly", PARENTS_FIRST, ONE_BY_ONE},
-    {"opacities-3-deep", PARENTS_FIRST, OPACITIES},
-    {"world-fields-3-deep", PARENTS_FIRST, WORLD_FIELDS},
-    {"homing-across-parents", ONE_PARENT, HOMING},
-    {"lag-across-parents", ONE_PARENT, LAGGING},
-    {"assign-parent", NO_PARENTS, SCRIPTED, 0, "attach", 2},
-    {"world-3-deep", PARENTS_FIRST, SCRIPTED, 0, "locate", 1},
-    {"children", PARENTS_FIRST, SCRIPTED, 0, "list", 1},
-    {"copy-and-destroy", NO_PARENTS, SCRIPTED, 0, "copy_one", 1},
-    {"copy-and-destroy-children", NO_PARENTS, SCRIPTED, 0, "copy_three", 3},
+    {.name = "matrices-flat", NO_PARENTS, MATRICES},
+    {.name = "matrices-3-deep", PARENTS_FIRST, MATRICES, 6},
+    {.name = "matrices-3-deep-children-first", CHILDREN_FIRST, MATRICES, 6},
+    {.name = "matrices-3-deep-scattered", SCATTERED, MATRICES, 6},
+    {.name = "matrices-3-deep-singly", PARENTS_FIRST, ONE_BY_ONE},
+    {.name = "opacities-3-deep", PARENTS_FIRST, OPACITIES},
+    {.name = "world-fields-3-deep", PARENTS_FIRST, WORLD_FIELDS},
+    {.name = "homing-across-parents", ONE_PARENT, HOMING},
+    {.name = "lag-across-parents", ONE_PARENT, LAGGING},
+    {.name = "assign-parent", NO_PARENTS, SCRIPTED, 0, "attach", 2},
+    {.name = "world-3-deep", PARENTS_FIRST, SCRIPTED, 0, "locate", 1},
+    {.name = "children", PARENTS_FIRST, SCRIPTED, 0, "list", 1},
+    {.name = "copy-and-destroy", NO_PARENTS, SCRIPTED, 0, "copy_one", 1},
+    {.name = "copy-and-destroy-children", NO_PARENTS, SCRIPTED, 0, "copy_three", 3},
 };
 
 /* The rows of the script's own objects come before those of the stage. */
@@ -159,7 +159,7 @@ static void end_trial(family_trial *run)
 
 static void time_case(const family_case *what, size_t count, int laps)
 {
-    static const family_case plain = {"", NO_PARENTS, PLAIN_TWEENS};
+    static const family_case plain = {.name = "", NO_PARENTS, PLAIN_TWEENS};
     family_trial runs[] = {begin_trial(&plain, count), begin_trial(what, count)};
     for (int lap = 0; lap < laps; lap++)
         for (size_t i = 0; i < COUNT_OF(runs); i++)
