@@ -53,10 +53,11 @@ test_alike_rows_fold() {
                              0s      0.5     1       1.5       start   end line
 main ┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄┬┄┄┄┄┄┄┄
   call main                  ├─────────────────────────────┤    0.00  1.91
-  cards[0-51] translate ×52  ████████                           0.00  0.50   14
-              translate ×52  ···········▁▂▃▄▅▆▇█████▇▆▅▄▄▂▂▁    0.70  1.91   15
+  cards[0-51] translate ×52  ████████                           0.00  0.50   15
+              translate ×52  ···········▁▂▃▄▅▆▇█████▇▆▅▄▄▂▂▁    0.70  1.91   16
+  block                      ·······························    0.00  1.91   18
   play_sound("riffle")       ●                                  0.00         11
-  play_sound("tap")                                         ●   1.91         17
+  play_sound("tap")                                         ●   1.91         19
 
 ··· waiting   ▂▅█ how many move
 finished at 1.91 s
@@ -189,6 +190,17 @@ test_calls_show_their_arguments() {
     matches out '^  call hop\(a, "x", 2\) '
     matches out '^  call hop ×2 '
     matches out '^  call main '
+}
+
+test_copies_are_named_and_folded() {
+    given 'object spark; object other' 'sequence main { async fade other to 0 over 1' \
+        'repeat 9 { let made = copy(spark); fade made to 0 over 1; destroy made } }'
+    ok a.seq --width 120
+    matches out '^  9 copies of spark copy ×9 '
+    ok a.seq --only spark --format json
+    json_is '[.spans[0, 8].name, (.spans | length), .marks[-1].object]' '["spark#1","spark#9",9,"spark#9"]'
+    ok inspect a.seq --at 3.5
+    matches out 'fade +spark#4 +0.5 '
 }
 
 test_all_unfolds_and_only_filters() {

@@ -17,7 +17,8 @@ async function exported(...args) {
     [],
   );
   const { scene, animations } = await new GLTFLoader().parseAsync(bytes.buffer, "");
-  const nodes = new Map(scene.children.map((node) => [node.userData.name, node]));
+  const nodes = new Map();
+  scene.traverse((node) => node !== scene && nodes.set(node.userData.name, node));
   const mixer = new AnimationMixer(scene);
   const action = animations[0] && mixer.clipAction(animations[0]).setLoop(LoopOnce).play();
   const seek = (time) => {
@@ -86,6 +87,55 @@ test("no two keys of a jump are so close that Blender takes them for one", async
   for (const { name, times } of clip.tracks) {
     const gaps = [...times].slice(1).map((time, i) => time - times[i]);
     assert.ok(Math.min(...gaps) > 0.01 / 24, name);
+  }
+});
+
+test("parents that change and objects that are made on the way are exported", async () => {
+  const { nodes, seek } = await exported(testCase("family"));
+  assert.deepEqual(
+    [nodes.get("gem").parent.name, nodes.get("gem~3").parent.name],
+    ["Scene", "hand"],
+  );
+  const shown = (family) =>
+    [...nodes]
+      .filter(([name]) => family.test(name))
+      .map(([, node]) => node)
+      .filter(
+        (node) =>
+          node.getWorldScale(new Vector3()).length() > 0 && node.matrixWorld.determinant() !== 0,
+      );
+  for (const row of sample(
+    testCase("family"),
+    "--fps",
+    "10",
+    "--until",
+    "2.9",
+    "--watch",
+    "probe.position",
+  )) {
+    seek(row("time"));
+    const glints = shown(/^glint/);
+    assert.equal(glints.length, 1);
+    const expected = [..."xyz"].map((part) => row(`probe.position.${part}`));
+    assertNear(
+      glints[0].localToWorld(new Vector3(0.5, 0, 0)).toArray(),
+      expected,
+      0.005,
+      `at ${row("time")}`,
+    );
+  }
+  for (const [time, expected] of [
+    [1.5, []],
+    [1.8, [0, -5, 0]],
+    [2.3, [1, -5, 0]],
+    [2.6, []],
+  ]) {
+    seek(time);
+    const found = shown(/^spark#/).flatMap((node) => node.position.toArray());
+    assert.deepEqual(
+      found.map((part) => Math.round(part * 100) / 100),
+      expected,
+    );
   }
 });
 

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { PAGE, click, open, page, patchOf, press, seek, text, texts } from "./page.js";
-import { assertNear, scratch } from "./support.js";
+import { PAGE, click, open, page, patchOf, press, seek, select, text, texts } from "./page.js";
+import { assertNear, scratch, testCase } from "./support.js";
 
 async function stage(script, settings) {
   writeFileSync(scratch("stage.seq"), script);
@@ -102,4 +102,34 @@ test("no label covers an object", async () => {
     }).length;
   });
   assert.equal(covered, 0);
+});
+
+test("a child goes with its parent, and a copy is there from when it is made", async () => {
+  await stage(`object post { color = #00f }; object cart { position = (2, 0); scale = 2; opacity = 1 }
+    object gem { parent = cart; position = (0, 2); scale = 0.5; color = #f00 }
+    sequence main { translate cart to (6, 0) over 1; delay 1; gem.parent = nobody; delay 1
+      let made = copy(gem); made.position = (3, 3); delay 1 }`);
+  const [post, first] = [await patchOf(2), await patchOf(0)];
+  const unit = (first.x - post.x) / 2;
+  const gemAt = async (time) => {
+    await seek(time);
+    const { x, y } = await patchOf(0);
+    return [(x - post.x) / unit, (post.y - y) / unit];
+  };
+  assertNear(await gemAt(0.5), [4, 4], 0.1);
+  assertNear(await gemAt(2.5), [0, 2], 0.1);
+  assertNear(await gemAt(3.5), [1.5, 2.5], 0.15);
+});
+
+test("the object's pane leads to its parent and children, and knows when a copy is made", async () => {
+  await open([testCase("family")]);
+  await select("glint");
+  assert.match(await text("#causes"), /At rest on gem/);
+  await click(".parent button");
+  assert.deepEqual(await texts(".parent button, .children button"), ["cart", "glint"]);
+  await seek(2);
+  assert.deepEqual(await texts(".parent button, .children button"), ["cart", "glint"]);
+  assert.equal(await page.locator(".parent").count(), 0);
+  await select("spark#2");
+  assert.match(await text("#values"), /Not made until 2.05 s/);
 });

@@ -48,7 +48,7 @@ static void watch_changes(const cli_run *run, watch_array *watches)
     for (uint32_t i = 0; i < run->properties.count; i++)
         if (run->properties.at[i].changed.count > 0)
             array_push(changing, i);
-    for (uint32_t object = 0; object < run->objects.count; object++)
+    for (uint32_t object = 0; object < run->declared_objects; object++)
         for (size_t i = 0; i < changing.count; i++)
             if (run_changed(&run->properties.at[changing.at[i]], object))
                 array_push(*watches, (watch){object, changing.at[i], 0});

@@ -102,7 +102,8 @@ static void pin_value(motion_sampler *sampler, uint32_t number, seq_time time)
 {
     motion_bake *bake = sampler->bake;
     motion_target target = bake->survey->targets.at[number];
-    if (bake->run.objects.at[target.object].destroyed == SEQ_NEVER)
+    if (target.object < bake->run.objects.count &&
+        bake->run.objects.at[target.object].destroyed == SEQ_NEVER)
         add_sample(sampler, number, read_value(bake, target, time), true);
 }
 
@@ -190,7 +191,8 @@ static void read_frame(motion_sampler *sampler, seq_time now)
         if (!reader->listed)
             continue;
         sampler->awake.at[kept++] = number;
-        if (sampler->bake->tracks[number].latest.time < now)
+        const value_track *track = &sampler->bake->tracks[number];
+        if (track->keys.count > 0 && track->latest.time < now)
             add_sample(sampler, number, column_value(sampler, number, now), false);
     }
     sampler->awake.count = kept;
@@ -222,42 +224,51 @@ static void read_frames(motion_sampler *sampler)
 
 /* ---- The whole run ------------------------------------------------------------------------ */
 
-static track_key *initial_key(const motion_bake *bake, motion_target target)
-{
-    return &bake->initial.at[target_index(bake->survey, target)];
-}
-
-static void read_start(motion_sampler *sampler)
+/* An object that is made on the way has its first values from time 0 on. */
+static void read_new_object(motion_sampler *sampler, uint32_t object)
 {
     motion_bake *bake = sampler->bake;
-    cli_run *run = &bake->run;
-    for (motion_target target = {0}; target.object < run->objects.count; target.object++)
-        for (target.property = 0; target.property < run->properties.count; target.property++)
-            array_push(bake->initial, read_value(bake, target, 0));
-    run_advance(run, 0);
-    bake->tracks = allocate(bake->survey->targets.count, sizeof(value_track));
-    for (uint32_t i = 0; i < bake->survey->targets.count; i++) {
-        motion_target target = bake->survey->targets.at[i];
-        sampler->readers[i].column_index = seq_object_index(run->objects.at[target.object].id);
-        bake->tracks[i].tolerance = bake->tolerance;
-        bake->tracks[i].is_rotation = target.property == SEQ_ROTATION;
-        add_sample(sampler, i, *initial_key(bake, target), true);
-        pin_value(sampler, i, 0);
+    for (motion_target target = {object, 0}; target.property < bake->run.properties.count;
+         target.property++) {
+        track_key first = read_value(bake, target, 0);
+        array_push(bake->initial, first);
+        uint32_t number = survey_number(bake->survey, target);
+        if (number == NO_TARGET)
+            continue;
+        sampler->readers[number].column_index = seq_object_index(bake->run.objects.at[object].id);
+        bake->tracks[number].tolerance = bake->tolerance;
+        bake->tracks[number].is_rotation = target.property == SEQ_ROTATION;
+        add_sample(sampler, number, first, true);
+        first.time = seq_now(bake->run.vm);
+        add_sample(sampler, number, first, true);
     }
+}
+
+static void watch_copies(void *user, const cli_run *run, seq_moment moment,
+                         const seq_activity *activity)
+{
+    if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_COPY)
+        read_new_object(user, run_object_number(run, activity->object));
 }
 
 static void sample_run(motion_sampler *sampler)
 {
     motion_bake *bake = sampler->bake;
     size_t targets = bake->survey->targets.count;
+    bake->tracks = allocate(targets, sizeof(value_track));
     sampler->readers = allocate(targets, sizeof(target_reader));
     sampler->columns = allocate(bake->run.properties.count, sizeof(const seq_vec4 *));
     sampler->channel = seq_channel_create(bake->run.vm, "(sampler)");
-    read_start(sampler);
+    for (uint32_t object = 0; object < bake->run.objects.count; object++)
+        read_new_object(sampler, object);
+    run_advance(&bake->run, 0);
+    for (uint32_t i = 0; i < targets; i++)
+        pin_value(sampler, i, 0);
     read_frames(sampler);
     for (uint32_t i = 0; i < targets; i++) {
         pin_value(sampler, i, seq_now(bake->run.vm));
-        track_finish(&bake->tracks[i], sampler->frame);
+        if (bake->tracks[i].keys.count > 0)
+            track_finish(&bake->tracks[i], sampler->frame);
     }
     seq_channel_destroy(bake->run.vm, sampler->channel);
     free(sampler->readers);
@@ -289,11 +300,14 @@ exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_
     tolerance *= coarseness(survey);
     for (seq_time frame = FRAME;; frame /= 2) {
         *bake = (struct motion_bake){.survey = survey, .tolerance = tolerance};
-        exit_status status = run_start(&bake->run, script, (run_setup){.quiet = true});
+        motion_sampler sampler = {.bake = bake, .frame = frame};
+        exit_status status =
+            run_start(&bake->run, script,
+                      (run_setup){.quiet = true, .watcher = watch_copies, .user = &sampler});
         if (status != STATUS_OK)
             return status;
-        motion_sampler sampler = {.bake = bake, .frame = frame};
         sample_run(&sampler);
+        bake->run.setup.watcher = NULL;
         if (sampler.key_count < MOST_KEYS && !spins_too_fast(&sampler))
             return STATUS_OK;
         bake_free(bake);
@@ -314,11 +328,9 @@ void bake_free(motion_bake *bake)
 
 key_array bake_keys(const motion_bake *bake, motion_target target)
 {
-    const motion_survey *survey = bake->survey;
-    size_t index = target_index(survey, target);
-    uint32_t number = index < survey->numbers.count ? survey->numbers.at[index] : 0;
-    if (!number)
-        return (key_array){initial_key(bake, target), 1};
-    const value_track *track = &bake->tracks[number - 1];
+    uint32_t number = survey_number(bake->survey, target);
+    if (number == NO_TARGET)
+        return (key_array){&bake->initial.at[target_index(bake->survey, target)], 1};
+    const value_track *track = &bake->tracks[number];
     return (key_array){track->keys.at, track->keys.count};
 }

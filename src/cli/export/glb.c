@@ -3,7 +3,7 @@
 #include "cli/export/glb.h"
 #include "cli/base/progress.h"
 #include "cli/base/text.h"
-#include "cli/export/bake.h"
+#include "cli/export/nodes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,6 +27,8 @@ typedef struct text_array {
 
 typedef struct gltf_model {
     const motion_bake *bake;
+    node_tree tree;
+    uint32_t *node_counts; /* by object: how many of its nodes have been added */
     ARRAY(uint32_t) words; /* the binary chunk; the cube's vertices come first */
     size_t cube_words;
     text_array nodes, meshes, materials, accessors, samplers, channels;
@@ -158,28 +160,74 @@ static void add_key(gltf_model *model, track_key added)
     array_push(model->keys, added);
 }
 
-/* glTF cannot hide a node, so a destroyed object shrinks to nothing at once. */
-static void gather_keys(gltf_model *model, motion_target target)
+/* Gives the first key that is later than `time`. */
+static size_t key_after(key_array keys, seq_time time)
 {
-    const motion_survey *survey = model->bake->survey;
-    key_array baked = bake_keys(model->bake, target);
-    model->keys.count = 0;
-    for (size_t i = 0; i < baked.count; i++)
-        add_key(model, baked.at[i]);
-    track_key last = baked.at[baked.count - 1];
-    seq_time destroyed_at = model->bake->run.objects.at[target.object].destroyed;
-    if (target.property == SEQ_SCALE && destroyed_at != SEQ_NEVER) {
-        if (destroyed_at == 0) {
-            model->keys.count = 0;
-        } else if (last.time < destroyed_at) {
-            last.time = destroyed_at;
-            add_key(model, last);
-        }
-        last = (track_key){.time = destroyed_at};
-        add_key(model, last);
+    size_t first = 0;
+    for (size_t end = keys.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (keys.at[middle].time <= time)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    if (model->keys.count > 1 && last.time < survey->end) {
-        last.time = survey->end;
+    return first;
+}
+
+/* The value at `time`, on the line that leads to key number `next`. */
+static track_key key_before(key_array keys, size_t next, seq_time time)
+{
+    track_key key = keys.at[next - 1];
+    float share =
+        next < keys.count ? (float)(time - key.time) / (float)(keys.at[next].time - key.time) : 0;
+    for (int i = 0; share > 0 && i < KEY_PARTS; i++)
+        key.value[i] += keys.at[next].value[i] * share - key.value[i] * share;
+    key.time = time;
+    return key;
+}
+
+/* Adds the keys within the stretch, and one at each of its ends. */
+static void add_stretch(gltf_model *model, key_array baked, time_stretch stretch)
+{
+    size_t next = key_after(baked, stretch.from);
+    add_key(model, key_before(baked, next, stretch.from));
+    for (; next < baked.count && baked.at[next].time < stretch.to; next++)
+        add_key(model, baked.at[next]);
+    if (stretch.to != SEQ_NEVER)
+        add_key(model, key_before(baked, next, stretch.to));
+}
+
+/* glTF cannot hide a node, so its scale is zero whenever it should not show. */
+static void add_scales(gltf_model *model, const tree_node *node, key_array baked)
+{
+    const time_stretch *stretches = model->tree.stretches.at + node->first_stretch;
+    if (node->stretch_count == 0 || stretches[0].from > 0)
+        add_key(model, (track_key){0});
+    for (size_t i = 0; i < node->stretch_count; i++) {
+        if (stretches[i].from > 0)
+            add_key(model, (track_key){.time = stretches[i].from});
+        add_stretch(model, baked, stretches[i]);
+        if (stretches[i].to != SEQ_NEVER)
+            add_key(model, (track_key){.time = stretches[i].to});
+    }
+}
+
+static void gather_keys(gltf_model *model, const tree_node *node, uint32_t property)
+{
+    key_array baked = bake_keys(model->bake, (motion_target){node->object, property});
+    model->keys.count = 0;
+    if (property == SEQ_SCALE) {
+        add_scales(model, node, baked);
+    } else if (node->stretch_count > 0) {
+        const time_stretch *stretches = model->tree.stretches.at + node->first_stretch;
+        time_stretch whole = {stretches[0].from, stretches[node->stretch_count - 1].to};
+        add_stretch(model, baked, baked.count > 1 ? whole : (time_stretch){0, SEQ_NEVER});
+    } else {
+        add_key(model, baked.at[0]);
+    }
+    track_key last = model->keys.at[model->keys.count - 1];
+    if (model->keys.count > 1 && last.time < model->bake->survey->end) {
+        last.time = model->bake->survey->end;
         add_key(model, last);
     }
 }
@@ -219,7 +267,7 @@ static bool only_jumps(const gltf_model *model)
     return true;
 }
 
-static void add_channel(gltf_model *model, motion_target target, size_t parts)
+static void add_channel(gltf_model *model, size_t node, uint32_t property, size_t parts)
 {
     size_t first = convert_times(model);
     size_t count = model->keys.count - first;
@@ -228,27 +276,43 @@ static void add_channel(gltf_model *model, motion_target target, size_t parts)
     add_accessor(model, times, count, 1, (const float[]){times[0], times[count - 1]});
     add_accessor(model, model->values.at + first * parts, count, parts, NULL);
     fprintf(next_item(&model->channels),
-            "{\"sampler\":%zu,\"target\":{\"node\":%u,\"path\":\"%s\"}}", model->samplers.count,
-            target.object, paths[target.property]);
+            "{\"sampler\":%zu,\"target\":{\"node\":%zu,\"path\":\"%s\"}}", model->samplers.count,
+            node, paths[property]);
     fprintf(next_item(&model->samplers), "{\"input\":%zu,\"output\":%zu,\"interpolation\":\"%s\"}",
             input, input + 1, only_jumps(model) ? "STEP" : "LINEAR");
 }
 
-static void add_node(gltf_model *model, uint32_t object)
+static void write_indexes(FILE *file, const char *name, size_t first, size_t count)
 {
-    FILE *node = next_item(&model->nodes);
-    write_name(node, model->bake->run.objects.at[object].name);
-    const float *first_color = bake_keys(model->bake, (motion_target){object, SEQ_COLOR}).at->value;
-    fprintf(node, ",\"mesh\":%u", mesh_in_color(model, first_color));
-    for (motion_target target = {object, 0}; target.property < COUNT_OF(paths); target.property++) {
-        size_t parts = target.property == SEQ_ROTATION ? 4 : 3;
-        gather_keys(model, target);
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, i > 0 ? "%.0s,%zu" : ",\"%s\":[%zu", name, first + i);
+    if (count > 0)
+        fputc(']', file);
+}
+
+/* An object's further nodes are gem~2, gem~3 and so on. */
+static void add_node(gltf_model *model, size_t index)
+{
+    const tree_node *node = &model->tree.nodes.at[index];
+    FILE *file = next_item(&model->nodes);
+    uint32_t ordinal = ++model->node_counts[node->object];
+    char *name = formatted(ordinal > 1 ? "%s~%u" : "%s",
+                           run_object_name(&model->bake->run, node->object), ordinal);
+    write_name(file, name);
+    free(name);
+    const float *first_color =
+        bake_keys(model->bake, (motion_target){node->object, SEQ_COLOR}).at->value;
+    fprintf(file, ",\"mesh\":%u", mesh_in_color(model, first_color));
+    write_indexes(file, "children", node->first_child, node->child_count);
+    for (uint32_t property = 0; property < COUNT_OF(paths); property++) {
+        size_t parts = property == SEQ_ROTATION ? 4 : 3;
+        gather_keys(model, node, property);
         convert_values(model, parts);
-        write_floats(node, paths[target.property], model->values.at, parts);
+        write_floats(file, paths[property], model->values.at, parts);
         if (model->keys.count > 1)
-            add_channel(model, target, parts);
+            add_channel(model, index, property, parts);
     }
-    fputc('}', node);
+    fputc('}', file);
 }
 
 /* ---- The file ----------------------------------------------------------------------------- */
@@ -279,13 +343,10 @@ static void write_buffer(FILE *file, const gltf_model *model)
 static void write_json(FILE *file, gltf_model *model)
 {
     const char *entry = model->bake->run.script->options->entry;
-    text_array members = {0};
-    for (size_t i = 0; i < model->nodes.count; i++)
-        fputs(whole_text(i).text, next_item(&members));
     fputs("{\"asset\":{\"version\":\"2.0\",\"generator\":\"seqrun " SEQ_VERSION "\"},"
           "\"scene\":0,\"scenes\":[{\"name\":\"Scene\"",
           file);
-    write_list(file, "nodes", &members);
+    write_indexes(file, "nodes", 0, model->tree.root_count > 0 ? model->tree.root_count : 1);
     fputs("}]", file);
     write_list(file, "nodes", &model->nodes);
     write_list(file, "meshes", &model->meshes);
@@ -326,11 +387,13 @@ static void write_chunks(FILE *file, const char *json, const gltf_model *model)
 
 static void write_model(FILE *file, const motion_bake *bake)
 {
-    gltf_model model = {.bake = bake};
+    gltf_model model = {.bake = bake,
+                        .tree = node_tree_make(bake),
+                        .node_counts = allocate(bake->run.objects.count, sizeof(uint32_t))};
     add_cube(&model);
-    for (uint32_t object = 0; object < bake->run.objects.count; object++) {
-        progress_show("writing", (double)object / (double)bake->run.objects.count);
-        add_node(&model, object);
+    for (size_t node = 0; node < model.tree.nodes.count; node++) {
+        progress_show("writing", (double)node / (double)model.tree.nodes.count);
+        add_node(&model, node);
     }
     /* assimp refuses a file in which no node has a mesh, so this one has one that cannot be seen.
      */
@@ -342,6 +405,8 @@ static void write_model(FILE *file, const motion_bake *bake)
     memory_file_close(root.file);
     write_chunks(file, root.text, &model);
     free(root.text);
+    node_tree_free(&model.tree);
+    free(model.node_counts);
     names_free(&model.colors);
     free(model.words.at);
     free(model.keys.at);

@@ -42,4 +42,13 @@ static inline size_t target_index(const motion_survey *survey, motion_target tar
     return target.object * survey->property_count + target.property;
 }
 
+#define NO_TARGET UINT32_MAX
+
+/* Its index in `targets`, or NO_TARGET if it never changes. */
+static inline uint32_t survey_number(const motion_survey *survey, motion_target target)
+{
+    size_t index = target_index(survey, target);
+    return index < survey->numbers.count ? survey->numbers.at[index] - 1 : NO_TARGET;
+}
+
 #endif

@@ -211,6 +211,8 @@ static void put_stage(json_t *header, const cli_film *film)
     for (size_t i = 0; i < film->images.count; i++)
         json_push(images, json_made("{s:I, s:s}", "text", (json_int_t)film->images.at[i].name,
                                     "type", film->images.at[i].type));
+    if (run->parent_property != NO_NAME)
+        json_put(header, "parent", json_integer(run->parent_property));
     json_put(header, "objects", objects);
     json_put(header, "properties", properties);
     json_put(header, "images", images);

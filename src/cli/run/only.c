@@ -1,4 +1,5 @@
-/* Matches the names of --only. An array's name stands for all its members. */
+/* Matches the names of --only. An array's name stands for all its members, and an object's for its
+ * copies. */
 #include "cli/run/only.h"
 
 #include <string.h>
@@ -6,7 +7,8 @@
 static bool is_or_holds(const char *wanted, const char *name)
 {
     size_t size = strlen(wanted);
-    return strncmp(wanted, name, size) == 0 && (name[size] == '\0' || name[size] == '[');
+    return strncmp(wanted, name, size) == 0 &&
+           (name[size] == '\0' || name[size] == '[' || name[size] == '#');
 }
 
 /* As `patrol` or `guard.patrol`. */

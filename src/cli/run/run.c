@@ -18,6 +18,11 @@ static void add_object(cli_run *run, seq_object id, const char *name, const char
     size_t index = seq_object_index(object.id);
     while (run->object_numbers.count <= index)
         array_push(run->object_numbers, NO_OBJECT);
+    uint32_t former = run->object_numbers.at[index];
+    if (former != NO_OBJECT) {
+        names_add_key(&run->former_ids, &run->objects.at[former].id, sizeof id);
+        array_push(run->former_numbers, former);
+    }
     run->object_numbers.at[index] = (uint32_t)run->objects.count;
     array_push(run->objects, object);
 }
@@ -33,6 +38,14 @@ static void add_array(cli_run *run, const char *family)
         add_object(run, members[i], name, family);
         name = stpcpy(stpcpy(stpcpy(stpcpy(name, family), "["), whole_text(i).text), "]") + 1;
     }
+}
+
+static void add_copy(cli_run *run, const seq_activity *activity)
+{
+    char *name = copied(activity->text);
+    array_push(run->name_blocks, name);
+    add_object(run, activity->object, name,
+               run->objects.at[run_object_number(run, activity->original)].family);
 }
 
 static void add_property(cli_run *run, const char *name, seq_type type)
@@ -58,12 +71,22 @@ static void list_declarations(cli_run *run)
                                                       item.type, false});
         }
     }
+    run->declared_objects = run->objects.count;
+    run->parent_property = run_property_number(run, SEQ_PARENT);
+    if (run->parent_property == NO_NAME && seq_property_find(run->vm, "parent") == SEQ_PARENT) {
+        run->parent_property = (uint32_t)run->properties.count;
+        add_property(run, "parent", SEQ_TYPE_OBJECT);
+    }
 }
 
 uint32_t run_object_number(const cli_run *run, seq_object object)
 {
     size_t index = object.id ? seq_object_index(object) : SIZE_MAX;
-    return index < run->object_numbers.count ? run->object_numbers.at[index] : NO_OBJECT;
+    uint32_t number = index < run->object_numbers.count ? run->object_numbers.at[index] : NO_OBJECT;
+    if (number == NO_OBJECT || run->objects.at[number].id.id == object.id)
+        return number;
+    name_id former = names_find_key(&run->former_ids, &object, sizeof object);
+    return former == NO_NAME ? NO_OBJECT : run->former_numbers.at[former];
 }
 
 const char *run_object_name(const cli_run *run, uint32_t object)
@@ -128,6 +151,8 @@ static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_
     if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_DESTROY &&
         run_object_number(run, activity->object) != NO_OBJECT)
         run->objects.at[run_object_number(run, activity->object)].destroyed = seq_now(vm);
+    if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_COPY)
+        add_copy(run, activity);
     answers_note_trace(&run->answers, moment, activity);
     if (run->setup.watcher)
         run->setup.watcher(run->setup.user, run, moment, activity);
@@ -213,6 +238,8 @@ exit_status run_stop(cli_run *run)
     free(run->objects.at);
     free(run->properties.at);
     free(run->object_numbers.at);
+    free(run->former_numbers.at);
+    names_free(&run->former_ids);
     free(run->variables.at);
     names_free(&run->variable_numbers);
     names_free(&run->property_numbers);

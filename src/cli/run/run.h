@@ -15,8 +15,8 @@ typedef enum end_reason { END_FINISHED, END_WAITING, END_UNTIL } end_reason;
 
 typedef struct run_object {
     seq_object id;
-    const char *name;            /* hero, cards[3] */
-    const char *family;          /* hero, cards; the members of an array share the pointer */
+    const char *name;   /* hero, cards[3], spark#12 */
+    const char *family; /* hero, cards, spark; members of an array and copies share the pointer */
     seq_time created, destroyed; /* the latter is SEQ_NEVER while it lives */
 } run_object;
 
@@ -53,10 +53,12 @@ struct cli_run {
     const cli_script *script;
     run_setup setup;
     seq_vm *vm;
-    ARRAY(run_object) objects;      /* as declared; an object's index here is its number */
+    ARRAY(run_object) objects;      /* as declared, then as made; an object's index is its number */
     ARRAY(run_property) properties; /* the built-in ones by their ids, then the script's */
     ARRAY(run_variable) variables;  /* the top-level ones */
-    seq_time end;                   /* set by run_play, like the next */
+    size_t declared_objects;
+    uint32_t parent_property; /* its number; NO_NAME if the script has a `parent` of its own */
+    seq_time end;             /* set by run_play, like the next */
     end_reason reason;
     bool failed; /* it has had a run-time error or a failed expect */
 
@@ -64,6 +66,8 @@ struct cli_run {
     message_log log;
     ARRAY(char *) name_blocks;
     number_array object_numbers; /* by seq_object_index */
+    name_table former_ids;       /* of the destroyed objects whose index a later one has */
+    number_array former_numbers;
     name_table property_numbers; /* keyed by id */
     name_table variable_numbers;
     answer_table answers;

@@ -249,7 +249,8 @@ static char *mark_label(const cli_recording *recording, const chart_row *row)
     case SEQ_WHAT_ERROR:
         return formatted("error: %s", text);
     default:
-        return copied(row->origin->what == SEQ_WHAT_EXPECT ? "failed expect" : "destroy");
+        return copied(row->origin->what == SEQ_WHAT_EXPECT ? "failed expect"
+                                                           : what_word(row->origin->what));
     }
 }
 

@@ -48,13 +48,14 @@ void crowd_add(cli_crowd *crowd, uint32_t number, const char *name)
     if (crowd->rounds.at[number] == crowd->round + 1)
         return;
     crowd->rounds.at[number] = crowd->round + 1;
-    size_t stem = strcspn(name, "[");
+    size_t stem = strcspn(name, strchr(name, '#') ? "#" : "[");
     unsigned long index = name[stem] ? strtoul(name + stem + 1, NULL, 10) : 0;
     if (crowd->count++ == 0) {
         crowd->first = name;
         crowd->least = crowd->most = index;
     }
-    crowd->is_mixed |= !name[stem] || strncmp(name, crowd->first, stem + 1) != 0;
+    crowd->is_mixed |= !name[stem] || !strchr(name, '#') != !strchr(crowd->first, '#') ||
+                       strncmp(name, crowd->first, stem + 1) != 0;
     crowd->least = index < crowd->least ? index : crowd->least;
     crowd->most = index > crowd->most ? index : crowd->most;
 }
@@ -65,6 +66,10 @@ static char *describe_crowd(const cli_crowd *crowd, const char *plural)
         return copied(crowd->count ? crowd->first : "");
     if (crowd->is_mixed)
         return formatted("%s %s", count_text(crowd->count).text, plural);
+    const char *hash = strchr(crowd->first, '#');
+    if (hash)
+        return formatted("%s copies of %.*s", count_text(crowd->count).text,
+                         (int)(hash - crowd->first), crowd->first);
     int stem = (int)strcspn(crowd->first, "[");
     if (crowd->most - crowd->least + 1 == crowd->count)
         return formatted("%.*s[%lu-%lu]", stem, crowd->first, crowd->least, crowd->most);

@@ -4,7 +4,8 @@
 
 #include "cli/run/run.h"
 
-/* Up to this many keep rows of their own; of objects that are in no array, up to a dozen. */
+/* Up to this many keep rows of their own; of objects that are in no array and no copies, up to a
+ * dozen. */
 enum { FEW = 4, FEW_NAMED = 12 };
 /* Unless --all is given, no table is longer. */
 enum { MOST_ROWS = 200 };
@@ -45,8 +46,8 @@ typedef struct cli_crowd {
 
 /* The name must last until crowd_name. */
 void crowd_add(cli_crowd *crowd, uint32_t number, const char *name);
-/* "hero", "cards[0-51]", "26 of cards" or "12 objects", as safe text that the caller frees. The
- * crowd is empty again afterwards. */
+/* "hero", "cards[0-51]", "26 of cards", "9 copies of spark" or "12 objects", as safe text that the
+ * caller frees. The crowd is empty again afterwards. */
 char *crowd_name(cli_crowd *crowd, const char *plural);
 
 #endif

@@ -177,10 +177,16 @@ static bool takes_assignment(cli_recording *recording, seq_time now)
     return recording->assignment_count <= MOST_ASSIGNMENTS;
 }
 
+/* The other marks are only for the player. */
+static bool is_in_timeline(seq_what what)
+{
+    return what == SEQ_WHAT_COPY || (what >= SEQ_WHAT_FUNCTION && what <= SEQ_WHAT_ERROR);
+}
+
 static void add_mark(cli_recording *recording, const seq_activity *activity, seq_time now)
 {
     seq_what what = activity->what;
-    bool is_charted = what < SEQ_WHAT_ASSIGN && is_picked(recording, activity);
+    bool is_charted = is_in_timeline(what) && is_picked(recording, activity);
     if (!(is_charted || recording->follower) || !has_room(recording) ||
         (what == SEQ_WHAT_EXPECT && activity->outcome != SEQ_FAILED) ||
         (what == SEQ_WHAT_ASSIGN && !takes_assignment(recording, now)))

@@ -44,7 +44,7 @@ import { Meters, Tracks, Unpacker } from "./tracks.js";
  * @property {number | null} assignmentsUntil when the marks of assignments stop, if they do
  * @property {number | null} fullAt when all spans and marks stop, if they do
  * @property {number[] | null} screen its width and height
- * @property {number} [parent] in `properties`, if objects have parents
+ * @property {number} [parent] in `properties`, unless the script has a `parent` of its own
  * @property {{text: number, type: string}[]} images
  * @property {string[]} names of channels, and the texts of spans and marks
  * @property {string[]} texts the values of properties that hold no numbers
@@ -144,6 +144,7 @@ export class Film {
     /** By property, with a track for each object. */
     this.values = header.properties.map((p) => new Tracks(input, header.objects.length, p.parts));
     this.weights = new Tracks(input, header.weights.length, 1);
+    this.hasParents = Boolean(this.values[header.parent ?? -1]?.values.some(Boolean));
     this.variables = header.variables.map(({ parts }) => new Tracks(input, 1, parts));
 
     /** @type {number[]} The marks of errors and failed expects. */
@@ -151,6 +152,12 @@ export class Film {
     for (let mark = 0; mark < this.marks.count; mark++) {
       if (hueOf(this.originOf(this.marks, mark)) === "error") this.faults.push(mark);
     }
+  }
+
+  /** @type {(object: number, time: number) => number} */
+  parentOf(object, time) {
+    if (!this.hasParents) return NO_OBJECT;
+    return Math.round(this.values[this.header.parent ?? 0].read(object, time)[0]) - 1;
   }
 
   /** @type {(object: number, time: number) => boolean} */
@@ -227,7 +234,7 @@ export class Film {
     if (kind === "assign") return `assign ${property}`;
     if (state)
       return `${kind} ${name}.${state}${object ? ` on ${object}` : ""}${text && `, source ${text}`}`;
-    return kind === "emit" || kind === "destroy" ? `${kind} ${text}` : text;
+    return ["emit", "destroy", "copy"].includes(kind) ? `${kind} ${text}` : text;
   }
 
   /** @param {Origin} origin @returns {string} "12" in the script's own file, "tasks:12" in an import */
@@ -274,6 +281,7 @@ const BORROWED_HUES = {
   wait: "delay",
   print: "scale",
   destroy: "tint",
+  copy: "tint",
   expect: "error",
   assign: "tween",
   request: "state",

@@ -65,7 +65,7 @@ export class ObjectPane {
     byId("values", HTMLElement).addEventListener("click", ({ target }) => {
       const row = target instanceof Element ? target.closest("button") : null;
       this.graph.wanted = row?.dataset.property ?? this.graph.wanted;
-      player.change();
+      player.change(row?.dataset.object ? { selected: Number(row.dataset.object) } : {});
     });
   }
 
@@ -93,6 +93,27 @@ export class ObjectPane {
       { ...attributes, "aria-pressed": `${property === this.graph.property}` },
       ...cells,
     );
+  }
+
+  /** Its parent and its children, each of which can be selected. */
+  familyRows() {
+    const { film, time, selected } = this.player;
+    if (!film.hasParents) return [];
+    const { objects } = film.header;
+    const parent = film.parentOf(selected, time);
+    const children = [...objects.keys()].filter(
+      (child) => film.exists(child, time) && film.parentOf(child, time) === selected,
+    );
+    /** @type {(title: string, family: number[]) => HTMLElement[]} */
+    const row = (title, family) => {
+      const buttons = firstRows(family, (object) => [
+        element("button", { "data-object": object }, objects[object]),
+      ]);
+      return family.length
+        ? [element("div", { class: `choices ${title}` }, cell("name", title), ...buttons)]
+        : [];
+    };
+    return [...row("parent", parent === NO_OBJECT ? [] : [parent]), ...row("children", children)];
   }
 
   /** @param {number} span */
@@ -143,8 +164,11 @@ export class ObjectPane {
     const section = (heading, rows) =>
       rows.length ? [element("h3", { class: "muted" }, heading), ...rows] : [];
     const rests = !begun.length && !groups.has(REPLACED);
+    const parent = film.header.objects[film.parentOf(selected, time)];
     return [
-      ...(rests ? [element("h3", { class: "muted" }, "At rest")] : []),
+      ...(rests
+        ? [element("h3", { class: "muted" }, parent ? `At rest on ${parent}` : "At rest")]
+        : []),
       ...[MOVING, PAUSED, REPLACED, DELAYED].flatMap((heading) =>
         section(
           heading,
@@ -171,7 +195,13 @@ export class ObjectPane {
     let rows = [
       remark(objects.length ? "Click an object to see what moves it." : "There are none."),
     ];
-    if (exists) rows = properties.map((_, property) => this.valueRow(property));
+    if (exists)
+      rows = [
+        ...[...properties.keys()]
+          .filter((p) => p !== film.header.parent)
+          .map((p) => this.valueRow(p)),
+        ...this.familyRows(),
+      ];
     else if (time < film.createdAt[selected])
       rows = [remark(`Not made until ${timeText(film.createdAt[selected])}.`)];
     else if (selected !== NO_OBJECT)

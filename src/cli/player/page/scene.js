@@ -51,13 +51,6 @@ export class Scene {
     this.trails = new Map();
   }
 
-  /** @type {(object: number, time: number) => number} */
-  parentOf(object, time) {
-    const { parent } = this.film.header;
-    if (parent === undefined) return NO_OBJECT;
-    return Math.round(this.film.values[parent].read(object, time)[0]) - 1;
-  }
-
   /** @type {(object: number, time: number) => Pose} */
   poseOf(object, time) {
     const { values } = this.film;
@@ -66,7 +59,7 @@ export class Scene {
     for (const axis of AXES) for (const part of AXES) axes[axis][part] *= scale[axis];
     const position = values[POSITION].read(object, time);
     const [opacity] = values[OPACITY].read(object, time);
-    const parent = this.parentOf(object, time);
+    const parent = this.film.parentOf(object, time);
     if (parent === NO_OBJECT) return { position, axes, opacity };
 
     if (this.posedAt !== time) this.parentPoses.clear();
@@ -100,7 +93,7 @@ export class Scene {
     const { first, times, values } = film.values[POSITION];
     const hasParent =
       parent !== undefined &&
-      (this.parentOf(object, 0) !== NO_OBJECT || film.values[parent].changes(object));
+      (film.parentOf(object, 0) !== NO_OBJECT || film.values[parent].changes(object));
     if (!hasParent) {
       const [from, to] = [first[object], first[object + 1]];
       return { times: times.subarray(from, to), points: values.subarray(from * 3, to * 3) };
