@@ -5,7 +5,11 @@ test_files_are_rewritten_in_place() {
     printf 'let  x=1\r\n' > b.seq
     chmod 640 a.seq
     ln -s b.seq link.seq
+    ((EUID != 0)) || chown 1:1 a.seq
+    local owner
+    owner=$(stat -c %u:%g a.seq)
     ok fmt a.seq link.seq
+    equal "$(stat -c %u:%g a.seq)" "$owner"
     out_is < /dev/null
     equal "$(cat a.seq)" 'object o { scale = 2 }'
     equal "$(stat -c %a a.seq)" 640

@@ -197,6 +197,20 @@ test_a_file_gets_the_errors_of_each_importer_once() {
     finish
 }
 
+test_links_and_circles_of_imports_add_each_file_once() {
+    printf 'import "b.seq"\nimport "link.seq"\nlet a = 1\n' > a.seq
+    printf 'import "a.seq"\nlet b = 1\n' > b.seq
+    ln -s b.seq link.seq
+    start
+    opens b.seq 'import \"a.seq\"\nlet b = 1'
+    json_is .params.diagnostics '[]'
+    opens link.seq 'let other = 1'
+    json_is .params.diagnostics '[]'
+    asks hover b.seq 1 4
+    has out 'let b: number'
+    finish
+}
+
 test_files_that_change_on_disk_are_read_again() {
     start '{"workspace":{"didChangeWatchedFiles":{"dynamicRegistration":true}}}'
     receive
@@ -232,6 +246,17 @@ test_a_rename_reaches_every_script_that_shares_the_file() {
     asks prepareRename shared.seq 1 25
     json_is ".result | $as_numbers" '[1,21,1,25]'
     finish
+}
+
+test_a_long_line_is_no_slower_than_many_short_ones() {
+    { printf 'let é = 1' && seq -f '; let x%g = é' 50000 | tr -d '\n'; } > a.seq
+    ulimit -t 10
+    start
+    framed "$(request 1 textDocument/references "{$(document a.seq),\"position\":$(position 0 4)}")" \
+        "$(request 9 shutdown)" >&3
+    exec 3>&-
+    equal "$(grep -o '"range"' <&4 | wc -l)" 50000
+    ends 0
 }
 
 test_a_hover_draws_an_easing_and_keeps_a_comment_as_text() {

@@ -19,6 +19,7 @@ void buffer_replace(text_buffer *buffer, size_t start, size_t end, const char *t
         buffer->lines.count--;
     if (buffer->lines.count == 0)
         array_push(buffer->lines, 0);
+    buffer->has_all_lines = false;
     buffer->known_offset = buffer->known_column = 0;
 }
 
@@ -37,10 +38,13 @@ static bool ends_line(const text_buffer *buffer, uint32_t offset)
 /* False if there is no further line. */
 static bool find_next_line(text_buffer *buffer)
 {
+    if (buffer->has_all_lines)
+        return false;
     uint32_t at = buffer->lines.at[buffer->lines.count - 1];
     while (!ends_line(buffer, at))
         at++;
-    if (at == buffer->bytes.count)
+    buffer->has_all_lines = at == buffer->bytes.count;
+    if (buffer->has_all_lines)
         return false;
     array_push(buffer->lines, at + (strncmp(buffer->bytes.at + at, "\r\n", 2) == 0 ? 2 : 1));
     return true;
@@ -93,12 +97,16 @@ uint32_t buffer_line(text_buffer *buffer, uint32_t offset)
 static json_t *buffer_position(text_buffer *buffer, uint32_t offset)
 {
     uint32_t line = buffer_line(buffer, offset);
-    if (buffer->known_offset > offset || buffer->known_offset < buffer->lines.at[line]) {
+    if (buffer_line(buffer, buffer->known_offset) != line) {
         buffer->known_offset = buffer->lines.at[line];
         buffer->known_column = 0;
     }
-    while (buffer->known_offset < offset && !ends_line(buffer, buffer->known_offset))
-        buffer->known_column += step_character(buffer, &buffer->known_offset);
+    uint32_t known = buffer->known_offset;
+    if (known <= offset)
+        buffer->known_column += utf16_length(buffer->bytes.at + known, offset - known);
+    else
+        buffer->known_column -= utf16_length(buffer->bytes.at + offset, known - offset);
+    buffer->known_offset = offset;
     return json_made("{sIsI}", "line", (json_int_t)line, "character",
                      (json_int_t)buffer->known_column);
 }

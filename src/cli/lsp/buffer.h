@@ -10,7 +10,8 @@
 typedef struct text_buffer {
     byte_array bytes;
     number_array lines; /* where each starts, as far as has been asked */
-    /* The last position that was found, from which a later one on its line is counted. */
+    bool has_all_lines;
+    /* The last position that was found, from which another on its line is counted. */
     uint32_t known_offset, known_column;
 } text_buffer;
 

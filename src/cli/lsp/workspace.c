@@ -182,7 +182,8 @@ void workspace_close(script_workspace *workspace, script_file *file)
 {
     file->is_open = file->is_unsure = false;
     /* A second buffer must not stay as a second copy of its file. */
-    if (names_find_key(&workspace->identities, file->uri, strlen(file->uri)) != NO_NAME)
+    name_id id = names_find_key(&workspace->identities, file->uri, strlen(file->uri));
+    if (id != NO_NAME && workspace->files.at[id] == file)
         *file->path = '\0';
     read_file(workspace, file);
 }

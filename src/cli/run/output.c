@@ -106,6 +106,9 @@ static FILE *open_draft(cli_output *output, const struct stat *old)
     int descriptor = mkstemp(draft);
     if (descriptor < 0)
         return NULL;
+    /* Only root can give a file away, and anyone else's draft stays their own. */
+    if (old && fchown(descriptor, old->st_uid, old->st_gid) != 0)
+        errno = 0;
     fchmod(descriptor, old ? old->st_mode & 0777 : new_file_mode());
     return allocated(fdopen(descriptor, "wb"));
 }
