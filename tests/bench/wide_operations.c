@@ -179,6 +179,8 @@ static const operation operations[] = {
     {"arithmetic-100",   .words = EVERY_SECOND("var x = 0; for i in 0..100 { x = x * 0.5 + i };"
                                                "done += x > 0 ? 1 : 0; delay 1s")},
     {"brain-event",      .words = "async call guard(self);" EVERY_SECOND("emit self.poke(1); delay 1s")},
+    {"hold",             .words = "async call guard(self);"
+                                  EVERY_SECOND("done += 1; sequence { hold self; delay 0.5s }; delay 0.5s")},
     {"pool-request",     .words = "async call body(self);"
                                   EVERY_SECOND("request body.hurt on self for 0.5s; delay 1s")},
 };

@@ -157,6 +157,29 @@ START_TEST(a_paused_listener_bears_the_cost_of_what_it_holds)
 }
 END_TEST
 
+START_TEST(each_runaway_that_is_stopped_runs_its_defer)
+{
+    host_play(
+        "object o[40]; var cleaned = 0; var ticks = 0\n"
+        "sequence patrol(a: object) { translate a by (1, 0) over 10ms yoyo; call patrol(a) }\n"
+        "sequence main { for a in o { spawn { defer { cleaned += 1 }; call patrol(a) } }\n"
+        "  repeat 30 { delay 1; ticks += 1 } }",
+        30);
+    assert_contains(host.messages.last, "nested too deeply");
+    ck_assert(host_variable("cleaned").as.number == 40 && host_variable("ticks").as.number == 30);
+}
+END_TEST
+
+START_TEST(a_manager_that_real_time_allows_is_never_stopped)
+{
+    host_open("var n = 0\nsequence main { loop { for i in 0..15600 { n += 1 }; delay 1 / 60 } }",
+              &(seq_vm_options){.limits.work = 1000000});
+    seq_start(host.vm, "main", NULL);
+    assert_ok(seq_step(host.vm, 2));
+    ck_assert(!host.messages.errors && host_variable("n").as.number == 121 * 15600);
+}
+END_TEST
+
 START_TEST(runaways_far_apart_each_get_their_error)
 {
     host_open("sequence main { repeat 6 { spawn loop { }; delay 1 }; print 1 }",
@@ -217,7 +240,9 @@ Suite *limits_suite(void)
     Suite *suite = HOST_SUITE(
         "limits", objects_and_channels_are_limited_for_scripts_and_the_host,
         the_work_limit_does_not_depend_on_steps, steady_work_is_forgiven_for_ever,
-        runaways_far_apart_each_get_their_error, a_paused_listener_bears_the_cost_of_what_it_holds,
+        runaways_far_apart_each_get_their_error, each_runaway_that_is_stopped_runs_its_defer,
+        a_manager_that_real_time_allows_is_never_stopped,
+        a_paused_listener_bears_the_cost_of_what_it_holds,
         an_error_inside_a_function_leaves_other_tasks_their_locals,
         a_million_objects_start_a_million_tasks_in_one_instant);
     host_add_loop(suite, a_limit_is_met_one_past_its_value, sizeof cases / sizeof *cases);
