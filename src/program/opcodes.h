@@ -162,7 +162,7 @@ typedef enum seq_op_traits {
     X(DESTROY,    SEQ_ACTS,  IN1,  NO,  NO,  NO)       /* with a type, each member of a */         \
     X(UNINTERRUPTED, SEQ_ACTS, NO, NO,  NO,  NO)       /* makes INTERRUPTED false again */         \
     X(PRINT,      SEQ_ACTS,  ITEMS, COUNT, NO, NO)                                                 \
-    X(EXPECT,     SEQ_ACTS,  IN1,  NO,  NO,  NO)       /* at the place of its EXPECT symbol */     \
+    X(EXPECT,     SEQ_ACTS,  ITEMS, COUNT, IN1, NO)    /* the two sides, if any, and the test */   \
     X(FUNCTION,   SEQ_ACTS,  ANSWER, FUNCTION, ARGS, NO)                                           \
     X(EMIT,       SEQ_ACTS,  OPT1, EVENT, ARGS, NO)    /* on object a */                           \
     /* On object a, for the state named c. d holds `for`, `priority` and `source`, the mode is */  \

@@ -93,3 +93,28 @@ test_floods_of_messages_are_counted() {
     has err 'further errors not shown: 1'
     has err 'further expects not reached: 2'
 }
+
+test_a_failed_expect_shows_both_sides() {
+    given <<'END'
+object o; var n = 2; var word = "a"
+sequence main {
+    delay 1.5
+    expect n + 1 == 4
+    expect n == 2 and word != "a" and [1][n] == 0
+    expect near(o.position, (1, 2, 3), 0.5)
+    expect 0.1 + 0.2 == 0.3
+    expect [n] == [1, 2] or false
+    expect n > 1 and not (n == 3) and n != 5
+}
+END
+    exits 1 test a.seq
+    equal "$(grep -c '= at 1.5 s' err)" 5
+    grep error err > out
+    out_is <<'END'
+a.seq:4:5: error: expect failed: the left side is 3, and the right 4
+a.seq:5:5: error: expect failed: the left side is "a", and the right "a"
+a.seq:6:5: error: expect failed: the left side is (0, 0, 0), and the right (1, 2, 3)
+a.seq:7:5: error: expect failed: the left side is 0.3, and the right 0.3; they differ by less than is shown
+a.seq:8:5: error: expect failed
+END
+}

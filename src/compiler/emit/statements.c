@@ -1,5 +1,6 @@
 /* The code of blocks, the choice among statements, and those that are one instruction. */
 #include "compiler/emit/emitter.h"
+#include "compiler/emit/expects.h"
 
 /* The instruction for a command whose subject has this type. */
 static seq_instruction command_instruction(seq_command_word word, seq_type subject)
@@ -9,7 +10,6 @@ static seq_instruction command_instruction(seq_command_word word, seq_type subje
         [SEQ_COMMAND_BLOCK] = {.op = SEQ_OP_DELAY, .b = SEQ_NO_OPERAND, .mode = SEQ_DELAY_BLOCK},
         [SEQ_COMMAND_STOP] = {.op = SEQ_OP_STOP_OBJECT},
         [SEQ_COMMAND_DESTROY] = {.op = SEQ_OP_DESTROY},
-        [SEQ_COMMAND_EXPECT] = {.op = SEQ_OP_EXPECT},
         [SEQ_COMMAND_PAUSE] = {.op = SEQ_OP_PAUSE, .mode = 1},
         [SEQ_COMMAND_RESUME] = {.op = SEQ_OP_PAUSE},
         [SEQ_COMMAND_FINISH] = {.op = SEQ_OP_FINISH},
@@ -47,6 +47,10 @@ SEQ_APART static void emit_command(seq_emitter *e, const seq_node *node)
     bool is_many = seq_type_in(e->facts->of_nodes.at[node->command.subject].type, SEQ_MANY_OBJECTS);
     if (node->form == SEQ_COMMAND_AT) {
         seq_emit_cue(e, node, node->command.subject);
+        return;
+    }
+    if (node->form == SEQ_COMMAND_EXPECT) {
+        seq_emit_expect(e, node);
         return;
     }
     if (node->form == SEQ_COMMAND_STOP && is_many) {

@@ -174,10 +174,41 @@ SEQ_OP(PRINT)
     return SEQ_OK;
 }
 
+static seq_short_name side_text(seq_run *r, seq_item item)
+{
+    seq_short_name side = {""};
+    seq_text text = {.at = side.text, .capacity = sizeof side.text};
+    const char *quote = item.type == SEQ_TYPE_STRING ? "\"" : "";
+    seq_text_add(&text, quote);
+    seq_slots_write(r->vm, &text, item.type, seq_run_slot(r, item.operand));
+    seq_text_add(&text, quote);
+    return side;
+}
+
+SEQ_COLD static void explain_failure(seq_run *r, const seq_instruction *in, seq_text *text)
+{
+    seq_text_add(text, "expect failed");
+    if (in->b != 2)
+        return;
+    const seq_item *items = &r->vm->program->items.at[in->a];
+    seq_short_name left = side_text(r, items[0]), right = side_text(r, items[1]);
+    seq_text_format(text, ": the left side is %s, and the right %s", left.text, right.text);
+    uint32_t slots = seq_type_slots(items[0].type);
+    bool are_floats =
+        items[0].type == items[1].type && (items[0].type == SEQ_TYPE_NUMBER || slots == 2);
+    if (are_floats && strcmp(left.text, right.text) == 0 &&
+        memcmp(seq_run_slot(r, items[0].operand), seq_run_slot(r, items[1].operand),
+               slots * sizeof(seq_slot)) != 0)
+        seq_text_add(text, "; they differ by less than is shown");
+}
+
 SEQ_OP(EXPECT)
 {
-    bool holds = seq_run_slot(r, in->a)->bits;
-    const char *text = holds ? "" : "expect failed";
+    bool holds = seq_run_slot(r, in->c)->bits;
+    char text[3 * sizeof(seq_short_name)];
+    *text = '\0';
+    if (!holds)
+        explain_failure(r, in, &(seq_text){.at = text, .capacity = sizeof text});
     if (seq_is_traced(r->vm))
         seq_trace_mark(r->vm, r->task,
                        (seq_activity){.what = SEQ_WHAT_EXPECT,

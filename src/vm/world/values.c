@@ -369,7 +369,7 @@ void seq_slots_write(const seq_vm *vm, seq_text *text, seq_type type, const seq_
     seq_list_view list = seq_list_find(vm, slots->bits);
     uint32_t i = 0;
     seq_text_add(text, "[");
-    for (; i < list.count && text->size < MOST_BYTES; i++)
+    for (; i < list.count && text->size < MOST_BYTES && seq_text_is_whole(text); i++)
         write_listed(vm, text, i, seq_value_export(vm, list.type, seq_list_member(&list, i)));
     seq_text_add(text, i < list.count ? "...]" : "]");
 }
