@@ -80,7 +80,8 @@ seq_mat4 seq_object_matrix(seq_motion *m, uint32_t object);
 float seq_object_opacity(seq_motion *m, uint32_t object);
 seq_placement seq_object_placement(seq_motion *m, uint32_t object);
 /* The same, from the placement of the object's parent, which is NULL if it has none. */
-seq_placement seq_child_placement(seq_motion *m, uint32_t object, const seq_placement *parent);
+void seq_child_placement(seq_motion *m, uint32_t object, const seq_placement *parent,
+                         seq_placement *own);
 
 /* These give the first `count` objects, from number 1 on, as their cells have them. The bits are
  * those of the functions above. */

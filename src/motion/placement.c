@@ -5,7 +5,7 @@
 #include "motion/rotation.h"
 
 /* So many local matrices are made at a time, which the nearest cache holds until they are used. */
-enum { MATRIX_BATCH = 128 };
+enum { MATRIX_BATCH = 128, MATRIX_LOOKAHEAD = 16 };
 
 /* An object and its ancestors, to be taken from the end. */
 typedef struct lineage {
@@ -15,8 +15,10 @@ typedef struct lineage {
 
 static void lineage_find(const seq_motion *m, uint32_t object, lineage *chain)
 {
-    for (chain->count = 0; object; object = seq_parent_of(m, object))
+    chain->count = 0;
+    do
         chain->objects[chain->count++] = object;
+    while ((object = seq_parent_of(m, object)));
 }
 
 SEQ_INLINE seq_cell matrix_turn(const seq_cell *parent, const float *column)
@@ -49,12 +51,14 @@ static seq_mat4 local_matrix(seq_motion *m, uint32_t object)
 
 seq_mat4 seq_object_matrix(seq_motion *m, uint32_t object)
 {
+    if (!seq_parent_of(m, object))
+        return local_matrix(m, object);
     lineage chain;
-    lineage_find(m, seq_parent_of(m, object), &chain);
-    seq_mat4 matrix = local_matrix(m, chain.count ? chain.objects[chain.count - 1] : object);
-    while (chain.count--) {
+    lineage_find(m, object, &chain);
+    seq_mat4 matrix = local_matrix(m, chain.objects[--chain.count]);
+    while (chain.count) {
         seq_mat4 parent = matrix;
-        matrix = local_matrix(m, chain.count ? chain.objects[chain.count - 1] : object);
+        matrix = local_matrix(m, chain.objects[--chain.count]);
         matrix_place(&matrix, &parent);
     }
     return matrix;
@@ -77,33 +81,42 @@ static seq_cell rotation_mirrored(seq_cell q, seq_cell scale)
                          x != y ? -q.parts[2] : q.parts[2], q.parts[3]);
 }
 
-seq_placement seq_child_placement(seq_motion *m, uint32_t object, const seq_placement *parent)
+static seq_cell rotation_place(seq_cell own, const seq_placement *parent)
 {
-    seq_placement own = {local_matrix(m, object), seq_motion_read(m, object, SEQ_ROTATION),
-                         seq_motion_read(m, object, SEQ_SCALE),
-                         seq_motion_read(m, object, SEQ_OPACITY).parts[0]};
-    if (!parent)
-        return own;
-    matrix_place(&own.matrix, &parent->matrix);
-    own.rotation =
-        seq_rotation_times(parent->rotation, rotation_mirrored(own.rotation, parent->scale));
-    own.scale = seq_cell_make(own.scale.parts[0] * parent->scale.parts[0],
-                              own.scale.parts[1] * parent->scale.parts[1],
-                              own.scale.parts[2] * parent->scale.parts[2], 0);
-    own.opacity *= parent->opacity;
-    return own;
+    if (seq_cells_equal(own, SEQ_NO_TURN))
+        return parent->rotation;
+    return seq_rotation_times(parent->rotation, rotation_mirrored(own, parent->scale));
+}
+
+void seq_child_placement(seq_motion *m, uint32_t object, const seq_placement *parent,
+                         seq_placement *own)
+{
+    seq_cell rotation = seq_motion_read(m, object, SEQ_ROTATION);
+    seq_cell scale = seq_motion_read(m, object, SEQ_SCALE);
+    own->matrix = seq_transform_matrix(seq_motion_read(m, object, SEQ_POSITION), rotation, scale);
+    own->opacity = seq_motion_read(m, object, SEQ_OPACITY).parts[0];
+    if (parent) {
+        matrix_place(&own->matrix, &parent->matrix);
+        own->opacity *= parent->opacity;
+        rotation = rotation_place(rotation, parent);
+        scale = seq_cell_make(scale.parts[0] * parent->scale.parts[0],
+                              scale.parts[1] * parent->scale.parts[1],
+                              scale.parts[2] * parent->scale.parts[2], 0);
+    }
+    own->rotation = rotation;
+    own->scale = scale;
 }
 
 seq_placement seq_object_placement(seq_motion *m, uint32_t object)
 {
     lineage chain;
-    SEQ_ASSERT(object);
-    lineage_find(m, seq_parent_of(m, object), &chain);
-    seq_placement placement =
-        seq_child_placement(m, chain.count ? chain.objects[chain.count - 1] : object, NULL);
-    while (chain.count--)
-        placement = seq_child_placement(m, chain.count ? chain.objects[chain.count - 1] : object,
-                                        &placement);
+    seq_placement placement;
+    lineage_find(m, object, &chain);
+    seq_child_placement(m, chain.objects[--chain.count], NULL, &placement);
+    while (chain.count) {
+        seq_placement parent = placement;
+        seq_child_placement(m, chain.objects[--chain.count], &parent, &placement);
+    }
     return placement;
 }
 
@@ -142,6 +155,14 @@ static void place_waiting_matrix(const seq_motion *m, uint32_t object, seq_mat4 
     }
 }
 
+/* Starts to fetch an object's matrix, if it is among the first `count`. */
+SEQ_INLINE void matrix_prefetch(const seq_mat4 *matrices, uint32_t count, uint32_t object)
+{
+    const seq_mat4 *matrix = matrices + (object - 1 < count ? object - 1 : 0);
+    SEQ_PREFETCH(matrix);
+    SEQ_PREFETCH(&matrix->m[MATRIX_CORNER]);
+}
+
 static void local_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t first, uint32_t end)
 {
     seq_transforms transforms = {seq_cell_of(m, first, SEQ_POSITION),
@@ -157,6 +178,8 @@ void seq_all_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t count)
     uint32_t object = 1;
     while (object < linked) {
         uint32_t end = linked - object > MATRIX_BATCH ? object + MATRIX_BATCH : linked;
+        for (uint32_t ahead = object; ahead < end; ahead++)
+            matrix_prefetch(matrices, object, kin[ahead].parent);
         for (local_matrices(m, matrices, object, end); object < end; object++) {
             uint32_t parent = kin[object].parent;
             if (!parent)
@@ -170,9 +193,12 @@ void seq_all_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t count)
         }
     }
     local_matrices(m, matrices, object, count + 1);
-    for (object = first_waiting; object < linked; object++)
+    for (object = first_waiting; object < linked; object++) {
+        if (linked - object > MATRIX_LOOKAHEAD)
+            matrix_prefetch(matrices, count, kin[object + MATRIX_LOOKAHEAD].parent);
         if (matrices[object - 1].m[MATRIX_CORNER] == 0)
             place_waiting_matrix(m, object, matrices, count);
+    }
 }
 
 static void place_waiting_opacity(const seq_motion *m, uint32_t object, float *opacities,

@@ -59,6 +59,8 @@ static bool plan_add_lane(seq_motion *m, uint32_t stack_index, uint32_t pass,
     *seq_lane_word(lane, SEQ_ROW_CELL) = seq_cell_index(m, stack->object, stack->property);
     *seq_lane_word(lane, SEQ_ROW_OWNER) =
         stack_index | terms->parts << SEQ_OWNER_PARTS_SHIFT | terms->given << SEQ_OWNER_GIVEN_SHIFT;
+    if (seq_formula_follows(terms->formula) && seq_shape_is_remote(m, &m->shapes.at[layer->shape]))
+        *seq_lane_word(lane, SEQ_ROW_OWNER) |= SEQ_OWNER_IS_REMOTE;
     seq_lane_set_cell(lane, SEQ_ROW_GOAL, false, terms->goal);
     for (uint32_t term = 0; term < count; term++)
         *seq_lane_word(lane, SEQ_ROW_TERMS + term) = terms->word[term];
@@ -121,8 +123,9 @@ static bool layer_fits_lane(const seq_motion *m, const seq_stack *stack, const s
     if (shape->kind == SEQ_SHAPE_SHAKE || shape->kind == SEQ_SHAPE_PUNCH)
         return seq_wobble_fits_lane(shape);
     /* On a stopped clock, only comparing values tells whether a follower has moved. */
-    if (shape->homes && (!shape->target || stack->followers || seq_shape_is_remote(m, shape) ||
-                         seq_clock_pace(m, layer->clock) == 0))
+    if (shape->homes &&
+        (!shape->target || stack->followers || (level && seq_shape_is_remote(m, shape)) ||
+         seq_clock_pace(m, layer->clock) == 0))
         return false;
     return !(shape->has_kick && seq_blend_rotates(layer->blend));
 }
@@ -256,6 +259,32 @@ void seq_stacks_plan(seq_motion *m)
 
 /* ---- Evaluating ---- */
 
+/* No cell holds where a remote target lies for its follower. So that point goes into the follower's
+ * own cell, which the lowest lane writes without reading, and the lane takes that for its target.
+ */
+static void group_aim_remote_lanes(seq_motion *m, const seq_lane_group *group)
+{
+    uint32_t term = group->formula == SEQ_FORMULA_FACE ? SEQ_FACE_TARGET : SEQ_HOMING_TARGET;
+    uint32_t target = 0, space = 0;
+    seq_cell point = {0};
+    for (uint32_t index = 0; index < group->lanes; index++) {
+        seq_lane lane = seq_lane_at(group, index);
+        uint32_t owner = *seq_lane_word(lane, SEQ_ROW_OWNER),
+                 cell = *seq_lane_word(lane, SEQ_ROW_CELL);
+        if (!(owner & SEQ_OWNER_IS_REMOTE))
+            continue;
+        const seq_layer *lowest = &m->layers.at[m->stacks.at[owner & SEQ_MAX_INDEX].layers];
+        const seq_shape_record *shape = &m->shapes.at[lowest->shape];
+        if (shape->target != target || seq_parent_of(m, shape->self) != space) {
+            target = shape->target;
+            space = seq_parent_of(m, shape->self);
+            point = seq_target_point(m, shape);
+        }
+        m->cells.at[cell] = point;
+        *seq_lane_word(lane, SEQ_ROW_TERMS + term) = cell;
+    }
+}
+
 void seq_plans_evaluate(seq_motion *m, uint32_t first_pass, uint32_t end_pass)
 {
     for (uint32_t i = 0; i < m->stacked_groups.count; i++) {
@@ -265,6 +294,8 @@ void seq_plans_evaluate(seq_motion *m, uint32_t first_pass, uint32_t end_pass)
         seq_group_close_holes(m, group);
         if (!group->lanes)
             continue;
+        if (m->pinned_count && seq_formula_follows(group->formula))
+            group_aim_remote_lanes(m, group);
         bool many = group->clock == MANY_CLOCKS;
         seq_batch batch = seq_group_batch(m, group, many ? 0 : group->clock, many);
         batch.formula = (seq_formula)group->formula;

@@ -1,6 +1,8 @@
 /* Carrying a point from the space of one object to that of another, in doubles. */
 #include "motion/family.h"
 
+#include "motion/internal.h"
+
 /* Passing through one object counts as walking this many layers. */
 enum { SPACE_LEVEL_WORK = 12 };
 
@@ -21,8 +23,10 @@ SEQ_INLINE space_point space_cross(space_point a, space_point b)
 
 /* Turns a point by a quaternion or, with a `way` of -1, back. Dividing by the square of the length
  * makes a quarter turn exact, though the quaternion's parts are rounded. */
-static space_point space_turn(space_point p, seq_cell q, double way)
+SEQ_INLINE space_point space_turn(space_point p, seq_cell q, double way)
 {
+    if (q.parts[0] == 0 && q.parts[1] == 0 && q.parts[2] == 0)
+        return p;
     space_point axis = {q.parts[0], q.parts[1], q.parts[2]};
     double w = way * q.parts[3];
     double k = 2 / (axis.x * axis.x + axis.y * axis.y + axis.z * axis.z + w * w);
@@ -43,7 +47,7 @@ static space_point space_leave(space_point p, const seq_cell *pose)
 
 SEQ_INLINE double space_unscale(double part, float scale)
 {
-    return scale != 0 ? space_limit(part / scale) : 0;
+    return space_limit(scale == 1 ? part : scale != 0 ? part / scale : 0);
 }
 
 static space_point space_enter(space_point p, const seq_cell *pose)
@@ -55,11 +59,13 @@ static space_point space_enter(space_point p, const seq_cell *pose)
                          space_unscale(p.z, scale.parts[2])};
 }
 
-static void space_read(seq_motion *m, uint32_t object, seq_cell_reader *read, void *user,
-                       seq_cell *pose)
+SEQ_INLINE void space_read(seq_motion *m, uint32_t object, seq_cell_reader *read, void *user,
+                           seq_cell *pose)
 {
+    SEQ_UNROLLED
     for (uint32_t property = SEQ_POSITION; property <= SEQ_SCALE; property++)
-        pose[property] = read(m, object, property, user);
+        pose[property] = *seq_mover(m, object, property) ? read(m, object, property, user)
+                                                         : *seq_cell_of(m, object, property);
     m->work += SPACE_LEVEL_WORK;
 }
 

@@ -19,7 +19,8 @@ typedef enum tree_shape {
     PARENTS_FIRST, /* chains of three */
     CHILDREN_FIRST,
     SCATTERED,
-    ONE_PARENT
+    ONE_PARENT,
+    OWN_PARENTS /* each has one to itself */
 } tree_shape;
 
 typedef enum family_work {
@@ -51,6 +52,7 @@ static const family_case cases[] = {
     {.name = "opacities-3-deep", PARENTS_FIRST, OPACITIES},
     {.name = "world-fields-3-deep", PARENTS_FIRST, WORLD_FIELDS},
     {.name = "homing-across-parents", ONE_PARENT, HOMING},
+    {.name = "homing-from-own-parents", OWN_PARENTS, HOMING},
     {.name = "lag-across-parents", ONE_PARENT, LAGGING},
     {.name = "assign-parent", NO_PARENTS, SCRIPTED, 0, "attach", 2},
     {.name = "world-3-deep", PARENTS_FIRST, SCRIPTED, 0, "locate", 1},
@@ -79,7 +81,12 @@ static void build_tree(stage *scene, tree_shape shape)
         objects[i - 1] = objects[other];
         objects[other] = last;
     }
-    for (size_t i = 0; shape != NO_PARENTS && i < scene->count; i++) {
+    for (size_t i = 0; shape == OWN_PARENTS && i < scene->count; i++) {
+        seq_object parent = seq_object_create(scene->vm, NULL);
+        require_ok(seq_set(scene->vm, parent, SEQ_ROTATION, seq_number(360 * stage_random(scene))));
+        require_ok(seq_set(scene->vm, objects[i], SEQ_PARENT, seq_object_value(parent)));
+    }
+    for (size_t i = 0; shape != NO_PARENTS && shape != OWN_PARENTS && i < scene->count; i++) {
         size_t parent = shape == CHILDREN_FIRST ? i + 1 : i - 1;
         if (shape == ONE_PARENT || (parent < scene->count && parent / 3 == i / 3))
             require_ok(seq_set(scene->vm, objects[i], SEQ_PARENT,

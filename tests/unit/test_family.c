@@ -348,6 +348,10 @@ static uint64_t play_tangle(uint64_t seed, pacing how)
         }
         ck_assert_pstr_eq(seq_motion_validate(&vm->motion), NULL);
         seq_matrices(vm, matrices, 256);
+        /* Forgetting all values has each found by itself, which must give the kernel's bits. */
+        vm->motion.epoch++;
+        seq_mat4 alone = seq_matrix(vm, seq_find(vm, "o[1]"));
+        ck_assert_uint_eq(hash_of(&alone, sizeof alone), hash_of(&matrices[1], sizeof alone));
         hash = seq_hash(hash, matrices, 8 * sizeof *matrices);
     }
     ck_assert_msg(!host.messages.errors, "%.2000s", host.messages.rendered);

@@ -41,6 +41,8 @@ typedef enum seq_row_name {
 enum { SEQ_ROW_GOAL = SEQ_ROW_FROM, SEQ_ROW_TERMS = SEQ_ROW_GOAL + 3 };
 
 enum { SEQ_OWNER_PARTS_SHIFT = 24, SEQ_OWNER_GIVEN_SHIFT = 27 };
+/* In a stack's lane: it follows a target that has another parent. The kernel ignores this bit. */
+enum { SEQ_OWNER_IS_REMOTE = 1 << 30 };
 enum { SEQ_ROW_ACROSS = SEQ_ROW_FROM + 8, SEQ_ROW_ANGLE = SEQ_ROW_ACROSS + 4 };
 
 SEQ_INLINE uint32_t seq_goal_row(seq_blend blend)

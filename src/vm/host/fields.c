@@ -4,6 +4,7 @@
  * row is touched, so a field's id is checked before it could next be written. */
 #include "vm/host/fields.h"
 
+#include "vm/host/angles.h"
 #include "vm/host/lookup.h"
 #include "vm/host/world_fields.h"
 
@@ -71,34 +72,10 @@ static bool fields_lay_out(seq_vm *vm)
 
 /* ---- Writing ---- */
 
-enum { ANGLE_BATCH = SEQ_ANGLE_BLOCKS * SEQ_BLOCK_LANES };
-
-/* Angles are dear one at a time, so they wait here until the kernel can find a batch of them. */
 typedef struct field_writer {
     seq_vm *vm;
-    uint32_t angle_count;
-    float *angle_fields[ANGLE_BATCH];
-    union {
-        seq_row rows[SEQ_ANGLE_BLOCKS];
-        uint32_t cells[ANGLE_BATCH];
-        float angles[ANGLE_BATCH];
-    };
+    seq_angle_writer angles;
 } field_writer;
-
-static void angles_flush(field_writer *writer)
-{
-    const seq_motion *m = &writer->vm->motion;
-    uint32_t count = writer->angle_count, padded = count;
-    while (padded % SEQ_BLOCK_LANES)
-        writer->cells[padded++] = 0;
-    m->kernel(&(seq_batch){.job = SEQ_JOB_ANGLES,
-                           .rows = writer->rows,
-                           .blocks = padded / SEQ_BLOCK_LANES,
-                           .cells = m->cells.at});
-    for (uint32_t i = 0; i < count; i++)
-        *writer->angle_fields[i] = writer->angles[i];
-    writer->angle_count = 0;
-}
 
 SEQ_APART static void field_write_value(seq_vm *vm, const seq_bound_field *field)
 {
@@ -119,11 +96,7 @@ SEQ_INLINE void field_write(field_writer *writer, const seq_bound_field *field,
     } else if (field->form == SEQ_FIELD_FOUR_FLOATS) {
         memcpy(field->at, &cells[cell], 4 * sizeof(float));
     } else if (field->form == SEQ_FIELD_ANGLE) {
-        uint32_t count = writer->angle_count++;
-        writer->angle_fields[count] = field->at;
-        writer->cells[count] = (uint32_t)cell;
-        if (count + 1 == ANGLE_BATCH)
-            angles_flush(writer);
+        seq_angles_add(&writer->angles, field->at, (uint32_t)cell);
     } else {
         field_write_value(writer->vm, field);
     }
@@ -176,7 +149,7 @@ static bool local_fields_update(seq_vm *vm)
         return false;
     field_writer writer;
     writer.vm = vm;
-    writer.angle_count = 0;
+    seq_angles_begin(&writer.angles, m->kernel, m->cells.at);
     if (writes_all) {
         for (uint32_t object = 1; object < m->object_count; object++)
             fields_write_object(&writer, object);
@@ -185,7 +158,7 @@ static bool local_fields_update(seq_vm *vm)
             fields_write_object(&writer, m->was_touched.at[i]);
         seq_motion_visit_moved(m, fields_write_cells, &writer);
     }
-    angles_flush(&writer);
+    seq_angles_flush(&writer.angles);
     return true;
 }
 

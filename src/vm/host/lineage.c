@@ -47,7 +47,8 @@ seq_vec3 seq_local_point(seq_vm *vm, seq_object object, seq_vec3 point)
 float seq_world_opacity(seq_vm *vm, seq_object object)
 {
     uint32_t index = 0;
-    seq_record(vm, seq_object_require(vm, object, &index));
+    if (seq_record(vm, seq_object_require(vm, object, &index)) != SEQ_OK)
+        return 1;
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
     float opacity = seq_object_opacity(&vm->motion, index);

@@ -3,6 +3,7 @@
 #include "vm/host/world_fields.h"
 
 #include "motion/family.h"
+#include "vm/host/angles.h"
 #include "vm/world/objects.h"
 
 static bool marks_reserve(seq_vm *vm)
@@ -71,7 +72,8 @@ SEQ_INLINE void floats_write(float *field, const void *from, size_t count)
         memcpy(field, from, count * sizeof *field);
 }
 
-static void placement_write(const seq_fields *fields, const seq_placement *placement)
+static void placement_write(const seq_fields *fields, const seq_placement *placement,
+                            seq_angle_writer *angles)
 {
     const float *origin = placement->matrix.m + 12;
     floats_write(fields->position, origin, 3);
@@ -80,8 +82,10 @@ static void placement_write(const seq_fields *fields, const seq_placement *place
     floats_write(fields->scale, &placement->scale, 3);
     floats_write(fields->scale2, &placement->scale, 2);
     floats_write(fields->opacity, &placement->opacity, 1);
-    if (fields->angle)
-        *fields->angle = seq_rotation_angle(placement->rotation);
+    if (fields->angle) {
+        angles->rotations[angles->count] = placement->rotation;
+        seq_angles_add(angles, fields->angle, angles->count);
+    }
 }
 
 /* The placements along one chain, from the root down. The next object mostly shares some of them.
@@ -106,7 +110,7 @@ static const seq_placement *chain_place(seq_motion *m, known_chain *known, uint3
         known->count = 1;
     }
     seq_placement *placement = &known->placements[known->count];
-    *placement = seq_child_placement(m, object, parent ? placement - 1 : NULL);
+    seq_child_placement(m, object, parent ? placement - 1 : NULL, placement);
     known->objects[known->count++] = object;
     return placement;
 }
@@ -125,16 +129,21 @@ bool seq_world_fields_update(seq_vm *vm)
     seq_family_mark_descendants(m, bits);
     known_chain known;
     known.count = 0;
+    seq_cell rotations[SEQ_ANGLE_BATCH];
+    seq_angle_writer angles;
+    seq_angles_begin(&angles, m->kernel, rotations);
     for (uint32_t word = 0; word < words; word++) {
         for (uint64_t left = bits[word]; left; left &= left - 1) {
             uint32_t object = word * 64 + seq_lowest_bit(left);
             if (object >= all->by_object.count || !all->by_object.at[object].object.id)
                 continue;
             if (seq_object_resolve(vm, all->by_object.at[object].object.id))
-                placement_write(&all->by_object.at[object].fields, chain_place(m, &known, object));
+                placement_write(&all->by_object.at[object].fields, chain_place(m, &known, object),
+                                &angles);
             else
                 binding_clear(all, object);
         }
     }
+    seq_angles_flush(&angles);
     return true;
 }
