@@ -2,7 +2,7 @@
 #include "vm/tasks/trace.h"
 
 #include "vm/tasks/cleanups.h"
-#include "vm/world/objects.h"
+#include "vm/world/variables.h"
 
 seq_place seq_place_of(const seq_vm *vm, seq_offset offset)
 {
@@ -34,13 +34,25 @@ bool seq_holds_others_up(const seq_vm *vm, uint32_t task)
     return seq_task_has_code(record) && vm->program->code.at[record->pc].op != SEQ_OP_END;
 }
 
+/* A tweened `var` goes by its name, since its carrier is no object to the host. */
+static void describe_changed(const seq_vm *vm, uint32_t object, uint32_t property,
+                             seq_activity *activity)
+{
+    if (seq_object_is_carrier(vm, object)) {
+        activity->name = seq_string_text(vm, vm->objects.at[object].label.string);
+        activity->property = SEQ_NO_PROPERTY;
+    } else {
+        activity->object = seq_object_id(vm, object);
+        activity->property = (seq_property)seq_salted(vm, property, SEQ_PROPERTY_COUNT);
+    }
+}
+
 void seq_describe_view(const seq_vm *vm, const seq_action_view *view, seq_activity *activity)
 {
     /* The verbs stand in the order of their properties. */
     activity->what =
         view->property < SEQ_PROPERTY_COUNT ? (seq_what)view->property : SEQ_WHAT_TWEEN;
-    activity->object = seq_object_id(vm, view->object);
-    activity->property = (seq_property)seq_salted(vm, view->property, SEQ_PROPERTY_COUNT);
+    describe_changed(vm, view->object, view->property, activity);
     activity->ease = (seq_ease)seq_salted(vm, view->curve, SEQ_EASE_COUNT);
     activity->yoyo = view->yoyo;
     activity->outcome = view->is_delayed     ? SEQ_QUEUED
@@ -189,9 +201,7 @@ void seq_trace_parent(seq_vm *vm, uint32_t task, uint32_t child)
 
 void seq_trace_assignment(seq_vm *vm, uint32_t task, uint32_t object, uint32_t property)
 {
-    seq_trace_mark(
-        vm, task,
-        (seq_activity){.what = SEQ_WHAT_ASSIGN,
-                       .object = seq_object_id(vm, object),
-                       .property = (seq_property)seq_salted(vm, property, SEQ_PROPERTY_COUNT)});
+    seq_activity assignment = {.what = SEQ_WHAT_ASSIGN};
+    describe_changed(vm, object, property, &assignment);
+    seq_trace_mark(vm, task, assignment);
 }
