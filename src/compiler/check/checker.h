@@ -6,6 +6,8 @@
 #include "compiler/check/operations.h"
 #include "compiler/messages.h"
 
+enum { SEQ_LONGEST_EASING_NAME = 32 };
+
 /* Each call holds all of them, so with more a short script could make a huge program. */
 enum { SEQ_MAX_PARAMETERS = 64 };
 

@@ -3,8 +3,6 @@
 
 #include "base/curve.h"
 
-enum { LONGEST_EASING_NAME = 32 };
-
 uint32_t seq_scope_open(seq_checker *c)
 {
     uint32_t outer = c->scope;
@@ -70,9 +68,9 @@ void seq_scope_declare(seq_checker *c, const seq_node *name, seq_local_role role
 }
 
 /* In lower case, and without underscores; false if it is too long to be an easing's. */
-static bool plain_easing_name(const char *name, char plain[LONGEST_EASING_NAME])
+static bool plain_easing_name(const char *name, char plain[SEQ_LONGEST_EASING_NAME])
 {
-    for (size_t size = 0; size < LONGEST_EASING_NAME; name++) {
+    for (size_t size = 0; size < SEQ_LONGEST_EASING_NAME; name++) {
         if (*name != '_')
             plain[size++] = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
         if (!*name)
@@ -83,7 +81,7 @@ static bool plain_easing_name(const char *name, char plain[LONGEST_EASING_NAME])
 
 bool seq_easing_names_match(const char *written, const char *name)
 {
-    char plain[LONGEST_EASING_NAME], known[LONGEST_EASING_NAME];
+    char plain[SEQ_LONGEST_EASING_NAME], known[SEQ_LONGEST_EASING_NAME];
     return plain_easing_name(written, plain) && plain_easing_name(name, known) &&
            !strcmp(strncmp(plain, "ease", 4) ? plain : plain + 4, known);
 }

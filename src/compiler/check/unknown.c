@@ -4,7 +4,7 @@
 #include "base/curve.h"
 #include "base/text.h"
 
-enum { LONGEST_EASING_NAME = 32, MOST_SHOWN_PARAMETERS = 8 };
+enum { MOST_SHOWN_PARAMETERS = 8 };
 /* In a huge program only the first few errors get a suggestion, as each takes a search. */
 enum { MOST_GUESSED_WORDS = 500000 };
 
@@ -23,7 +23,7 @@ static const char *easing_with_family_first(const char *typed)
 {
     for (seq_ease ease = SEQ_IN_SINE; ease < SEQ_EASE_COUNT; ease++) {
         const char *name = seq_ease_name(ease), *family = strrchr(name, '_') + 1;
-        char bytes[LONGEST_EASING_NAME];
+        char bytes[SEQ_LONGEST_EASING_NAME];
         seq_text turned = {.at = bytes, .capacity = sizeof bytes};
         seq_text_format(&turned, "%s_%.*s", family, (int)(family - name - 1), name);
         if (seq_easing_names_match(typed, seq_text_string(&turned)))

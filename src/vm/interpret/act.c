@@ -1,8 +1,7 @@
 /* The instruction that starts an action. */
-#include "vm/interpret/run.h"
-#include "vm/tasks/actions.h"
+#include "vm/interpret/act.h"
+
 #include "vm/tasks/overlap.h"
-#include "vm/world/properties.h"
 
 static seq_status prepare_overlap(const seq_run *r, seq_order *order)
 {
@@ -15,8 +14,8 @@ static seq_status prepare_overlap(const seq_run *r, seq_order *order)
     return status;
 }
 
-SEQ_APART static seq_status act_in_full(seq_run *r, const seq_action_spec *spec, uint32_t object,
-                                        seq_waiter waiter)
+SEQ_APART seq_status seq_run_act(seq_run *r, const seq_action_spec *spec, uint32_t object,
+                                 seq_waiter waiter)
 {
     seq_vm *vm = r->vm;
     seq_order order;
@@ -34,20 +33,9 @@ SEQ_APART static seq_status act_in_full(seq_run *r, const seq_action_spec *spec,
 SEQ_INLINE bool act_plainly(const seq_run *r, const seq_action_spec *spec, uint32_t object,
                             seq_waiter waiter)
 {
-    seq_vm *vm = r->vm;
     seq_plain_action plain;
-    uint32_t ease = seq_ease_number(vm, seq_run_bits(r, spec->ease));
-    if (ease == SEQ_NO_INDEX || !seq_duration_make(seq_run_slot(r, spec->time)->number,
-                                                   seq_run_frame(r)->rate, &plain.duration))
-        return false;
     plain.object = object;
-    plain.property = vm->links.at[spec->property];
-    plain.clock = seq_run_task(r)->clock;
-    plain.parts = seq_spread(vm, plain.property, spec->part, spec->goal_type,
-                             seq_run_slot(r, spec->goal), &plain.goal);
-    plain.blend = seq_column_blend(&vm->motion, plain.property, spec->flags & SEQ_ACTION_BY);
-    plain.table = seq_easing_of(&vm->motion, ease).table;
-    return seq_act_plain(vm, waiter, &plain);
+    return seq_run_read_plain(r, spec, &plain) && seq_act_plain(r->vm, waiter, &plain);
 }
 
 /* Finds the object, or gives 0 if the action is dropped. A task that lists its actions goes on, and
@@ -71,12 +59,20 @@ SEQ_INLINE seq_status act_prepare(seq_run *r, const seq_instruction *in, uint32_
     return SEQ_OK;
 }
 
+/* The long way, for the object and for any members that follow it. */
+static seq_status act_on_all(seq_run *r, const seq_instruction *in, uint32_t object,
+                             seq_waiter waiter)
+{
+    SEQ_TRY(seq_run_act(r, &r->vm->program->actions.at[in->a], object, waiter));
+    return in->mode ? seq_run_crowd(r, in) : SEQ_OK;
+}
+
 SEQ_OP(ACT)
 {
     uint32_t object = 0;
     seq_waiter waiter = 0;
     SEQ_TRY(act_prepare(r, in, &object, &waiter));
-    return object ? act_in_full(r, &r->vm->program->actions.at[in->a], object, waiter) : SEQ_OK;
+    return object ? act_on_all(r, in, object, waiter) : SEQ_OK;
 }
 
 SEQ_OP(PLAIN_ACT)
@@ -88,8 +84,8 @@ SEQ_OP(PLAIN_ACT)
     if (SEQ_UNLIKELY(!object))
         return SEQ_OK;
     if (SEQ_UNLIKELY(!act_plainly(r, spec, object, waiter)))
-        return act_in_full(r, spec, object, waiter);
+        return act_on_all(r, in, object, waiter);
     seq_run_charge(r, SEQ_COST_ACTION);
     r->task = waiter & SEQ_WAITER_LISTS ? r->task : 0;
-    return SEQ_OK;
+    return SEQ_UNLIKELY(in->mode) ? seq_run_crowd(r, in) : SEQ_OK;
 }

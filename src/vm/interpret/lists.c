@@ -96,7 +96,8 @@ SEQ_OP(LIST_JOIN)
     return make_collectable(r, in, make_joined_list);
 }
 
-static seq_list_view list_operand(const seq_run *r, const seq_instruction *in, seq_operand operand)
+static seq_list_view list_in_operand(const seq_run *r, const seq_instruction *in,
+                                     seq_operand operand)
 {
     return seq_list_with(r->vm, seq_run_slot(r, operand)->bits, in->type);
 }
@@ -137,7 +138,7 @@ SEQ_OP(LIST_COUNT)
 
 SEQ_OP(LIST_MEMBER)
 {
-    seq_list_view list = list_operand(r, in, in->b);
+    seq_list_view list = list_in_operand(r, in, in->b);
     uint32_t index = 0;
     SEQ_TRY(seq_run_index(r, in->c, "the list", list.count, &index));
     give_member(r, in->a, &list, index);
@@ -146,7 +147,7 @@ SEQ_OP(LIST_MEMBER)
 
 SEQ_OP(LIST_EQUAL)
 {
-    seq_list_view left = list_operand(r, in, in->b), right = list_operand(r, in, in->c);
+    seq_list_view left = list_in_operand(r, in, in->b), right = list_in_operand(r, in, in->c);
     seq_slot equal[2] = {{.bits = left.count == right.count}};
     uint32_t i = 0;
     for (; equal->bits && i < left.count; i++)
@@ -159,7 +160,7 @@ SEQ_OP(LIST_EQUAL)
 
 SEQ_OP(LIST_NEXT)
 {
-    seq_list_view list = list_operand(r, in, in->d);
+    seq_list_view list = list_in_operand(r, in, in->d);
     double from = seq_run_slot(r, in->b)->number + 1;
     uint32_t index = from >= 0 && from < list.count ? (uint32_t)from : list.count;
     for (; in->type == SEQ_TYPE_OBJECT && index < list.count &&

@@ -1,0 +1,33 @@
+/* What starting an action on one object, and on each of many, have in common. */
+#ifndef SEQ_VM_INTERPRET_ACT_H
+#define SEQ_VM_INTERPRET_ACT_H
+
+#include "vm/interpret/run.h"
+#include "vm/tasks/actions.h"
+#include "vm/world/properties.h"
+
+/* Reads all but the object of an action that has a PLAIN_ACT. It is false if a clause is wrong. */
+SEQ_INLINE bool seq_run_read_plain(const seq_run *r, const seq_action_spec *spec,
+                                   seq_plain_action *plain)
+{
+    seq_vm *vm = r->vm;
+    uint32_t ease = seq_ease_number(vm, seq_run_bits(r, spec->ease));
+    if (ease == SEQ_NO_INDEX || !seq_duration_make(seq_run_slot(r, spec->time)->number,
+                                                   seq_run_frame(r)->rate, &plain->duration))
+        return false;
+    plain->property = vm->links.at[spec->property];
+    plain->clock = seq_run_task(r)->clock;
+    plain->parts = seq_spread(vm, plain->property, spec->part, spec->goal_type,
+                              seq_run_slot(r, spec->goal), &plain->goal);
+    plain->blend = seq_column_blend(&vm->motion, plain->property, spec->flags & SEQ_ACTION_BY);
+    plain->table = seq_easing_of(&vm->motion, ease).table;
+    return true;
+}
+
+/* Starts any action. */
+seq_status seq_run_act(seq_run *r, const seq_action_spec *spec, uint32_t object, seq_waiter waiter);
+/* After `act` has started the action of one member, goes on with the next ones while there is fuel,
+ * if their passes only compute. The task's loop does whatever is left. */
+seq_status seq_run_crowd(seq_run *r, const seq_instruction *act);
+
+#endif
