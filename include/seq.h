@@ -331,6 +331,8 @@ typedef struct seq_vm_options {
     void (*on_trace)(void *user, const seq_vm *vm, seq_moment moment, const seq_activity *activity);
     void *user;
     seq_status *status; /* if given, receives the outcome of seq_vm_create */
+    /* Tells of the end of each job that has a tag. Unlike its on_end, the tag outlasts a load. */
+    void (*on_job_end)(void *user, seq_vm *vm, seq_job job, uint64_t tag, seq_outcome outcome);
 } seq_vm_options;
 
 /* `program` may be NULL, for a VM that only plays the tweens that you start. */
@@ -339,8 +341,13 @@ SEQ_API void seq_vm_destroy(seq_vm *vm);
 /* Gives `to` the whole state of `from`, with its program, ids and bound externs. `to` keeps its own
  * allocator, options and bound fields. */
 SEQ_API seq_status seq_vm_copy(seq_vm *to, const seq_vm *from);
-/* Changes the program. Objects, properties, variables, groups, channels and bindings carry over
- * by name, and `main` and your other running jobs start again. On failure the old one runs on. */
+/* Writes the whole state, without a pointer, in a form that every later release reads. */
+SEQ_API seq_status seq_vm_save(const seq_vm *vm, seq_writer *writer, void *user);
+/* Replaces the state with a saved one, whose ids are then good here. The VM keeps its program, its
+ * options and its bindings. If the program was edited meanwhile, it is as if that were reloaded. */
+SEQ_API seq_status seq_vm_load(seq_vm *vm, const void *bytes, size_t size);
+/* Changes the program. All state carries over by name, and each task goes on from the same
+ * statement in the new text. On failure the old program runs on. */
 SEQ_API seq_status seq_vm_reload(seq_vm *vm, const seq_program *program);
 SEQ_API void *seq_vm_user(const seq_vm *vm); /* the `user` of its options */
 SEQ_API seq_status seq_last_error(const seq_vm *vm);
@@ -466,6 +473,7 @@ typedef struct seq_job_options {
     seq_object owner; /* the job is cancelled when this object is destroyed */
     seq_end_callback *on_end;
     void *user;
+    uint64_t tag; /* unless it is 0, the VM's on_job_end is told of the end */
 } seq_job_options;
 
 /* Starts a sequence, brain or pool. Its first statement runs in the next step, at this time. */
@@ -512,6 +520,7 @@ typedef struct seq_tween {
     seq_turn turn;
     seq_end_callback *on_end;
     void *user;
+    uint64_t tag;
 } seq_tween;
 
 SEQ_API seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property,
@@ -589,6 +598,7 @@ typedef struct seq_call {
     seq_token token;  /* for host actions, like the next two */
     double timescale; /* of the calls around it */
     double elapsed;   /* seconds on the channel's clock, times timescale */
+    bool resumed;     /* `begin` is called for an action that was running when it was saved */
 } seq_call;
 
 typedef void seq_callback(void *user, seq_vm *vm, seq_call *call);

@@ -93,6 +93,16 @@ seq_time seq_in_time(seq_in *in)
                                                                                    : 0;
 }
 
+void seq_in_bytes(seq_in *in, void *bytes, size_t size)
+{
+    if (!seq_in_require(in, size <= (size_t)(in->end - in->at), "it ends too soon")) {
+        memset(bytes, 0, size);
+        return;
+    }
+    memcpy(bytes, in->at, size);
+    in->at += size;
+}
+
 double seq_in_double(seq_in *in)
 {
     uint64_t bits = bytes_reversed(seq_in_uint(in));

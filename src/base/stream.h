@@ -118,6 +118,7 @@ static inline bool seq_in_bool(seq_in *in)
 uint32_t seq_in_count(seq_in *in);
 /* A time or duration from 0 to 2^62, which was written with seq_out_uint. */
 seq_time seq_in_time(seq_in *in);
+void seq_in_bytes(seq_in *in, void *bytes, size_t size);
 double seq_in_double(seq_in *in);
 float seq_in_float(seq_in *in);
 /* It lies in the stream's own bytes. It is "" after a failure. */

@@ -118,6 +118,11 @@ void seq_column_free(seq_motion *m, uint32_t property);
 /* Sets a property for every object, present and future. Nothing may be moving it. */
 void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value);
 
+SEQ_INLINE bool seq_column_is_free(const seq_motion *m, uint32_t property)
+{
+    return m->columns.at[property].is_free;
+}
+
 /* The parts that a property has, or 0 if it holds no numbers. */
 SEQ_INLINE uint32_t seq_column_parts(const seq_motion *m, uint32_t property)
 {

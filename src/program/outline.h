@@ -16,7 +16,9 @@ typedef struct seq_statement {
     uint32_t parent; /* a statement, or SEQ_NO_INDEX */
     uint32_t end;    /* the next statement that is not within it */
     uint32_t start;  /* its first instruction, or the next one if it has none */
+    uint32_t stop;   /* the instruction behind its last */
     uint32_t place;  /* a seq_offset */
+    uint32_t unused;
 } seq_statement;
 
 /* A value in a task's frame. A `let` that is constant, or only another name for something outside
@@ -28,6 +30,9 @@ typedef struct seq_live_local {
     uint32_t slot;
     uint32_t statement; /* the one that declares it, or that copies it into its task */
     uint32_t outer;     /* the one before it that is alive wherever it is, or SEQ_NO_INDEX */
+    /* The code has got this far where the script last names it. It is SEQ_NO_INDEX if it never
+     * does. */
+    uint32_t last_use;
 } seq_live_local;
 
 /* Each instruction with the trait SEQ_WAITS has one, in the order of the code, and its index is its

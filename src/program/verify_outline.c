@@ -11,7 +11,8 @@ const char *seq_statement_fault(const seq_program *program, uint32_t index)
     uint32_t most = open == SEQ_NO_INDEX ? program->statements.count : statements[open].end;
     if (statement->parent != open || statement->end <= index || statement->end > most)
         return "it does not lie within its parent";
-    if (statement->start > program->code.count || !seq_offset_fits(program, statement->place))
+    if (statement->start > statement->stop || statement->stop > program->code.count ||
+        !seq_offset_fits(program, statement->place))
         return "it lies outside the code or the text";
     return NULL;
 }

@@ -62,7 +62,12 @@ SEQ_INLINE uint32_t seq_ease_number(const seq_vm *vm, uint64_t ease)
 
 SEQ_INLINE uint32_t seq_property_number(const seq_vm *vm, seq_property property)
 {
-    return seq_unsalted(vm, (uint64_t)property, SEQ_PROPERTY_COUNT, vm->properties.count);
+    uint32_t number =
+        seq_unsalted(vm, (uint64_t)property, SEQ_PROPERTY_COUNT, vm->properties.count);
+    return number >= SEQ_PROPERTY_COUNT && number != SEQ_NO_INDEX &&
+                   seq_column_is_free(&vm->motion, number)
+               ? SEQ_NO_INDEX
+               : number;
 }
 
 /* What `subjects` finds: the listeners to an event on an object, the holds on an object or a

@@ -92,16 +92,18 @@ struct seq_vm {
     SEQ_SLAB(struct seq_group_record) groups;
     SEQ_SLAB(struct seq_task) tasks;
     SEQ_SLAB(struct seq_cleanup) cleanups;
-    SEQ_SLAB(struct seq_launch) launches;
     SEQ_SLAB(struct seq_budget) budgets;
     SEQ_SLAB(struct seq_extern_binding) bindings;
     SEQ_SLAB(struct seq_pending_event) pending_events;
     SEQ_SLAB(struct seq_machine) machines;
     SEQ_SLAB(struct seq_request_record) requests;
-    SEQ_ARRAY(seq_ticket) request_timers;     /* by request */
-    uint32_t first_launch, first_host_action; /* two rings */
-    /* The latest `main`, which a reload starts again even if it is over. */
-    uint32_t main_launch;
+    SEQ_ARRAY(seq_ticket) request_timers; /* by request */
+    uint32_t first_host_action;           /* a ring */
+    bool
+        host_actions_begin_again; /* Some have been loaded, and the host has yet to hear of them. */
+    /* What world/initial.h has noted. */
+    SEQ_ARRAY(seq_slot) initial_values;
+    SEQ_ARRAY(struct seq_initial_cell) initial_cells;
 
     /* The work that all jobs together have done, in the form of a seq_budget's `paid_at`. */
     seq_time all_paid_at;

@@ -81,7 +81,8 @@ static void add_live_local(seq_emitter *e, seq_word *name, seq_type type, seq_op
                             .type = type,
                             .slot = seq_operand_slot(operand),
                             .statement = e->statement,
-                            .outer = e->body.live};
+                            .outer = e->body.live,
+                            .last_use = SEQ_NO_INDEX};
     if (seq_unit_record(e->unit, live_locals, local))
         e->body.live = e->program->live_locals.count - 1;
 }
@@ -100,8 +101,10 @@ void seq_bind_local(seq_emitter *e, uint32_t local, seq_term term)
                                           .is_shared = e->body.kind == SEQ_BODY_MACHINE};
     /* A block's start is a count of flicks, and no number. */
     const seq_local *declared = &e->facts->locals.at[local];
+    uint32_t outer = e->body.live;
     add_live_local(e, declared->word, declared->role == SEQ_LOCAL_START ? SEQ_TYPE_NONE : term.type,
                    term.operand);
+    e->bindings.at[local].live = e->body.live == outer ? 0 : e->body.live + 1;
 }
 
 seq_operand seq_claim_local(seq_emitter *e, uint32_t local)
@@ -119,6 +122,8 @@ seq_term seq_local_term(const seq_emitter *e, uint32_t local)
         return (seq_term){.value = typed->value, .type = typed->type};
     const seq_binding *binding = &e->bindings.at[local];
     seq_operand operand = binding->operand;
+    if (binding->live)
+        e->program->live_locals.at[binding->live - 1].last_use = e->program->code.count;
     if (binding->is_shared && e->body.kind != SEQ_BODY_MACHINE &&
         seq_operand_space(operand) == SEQ_SPACE_FRAME)
         operand = seq_operand_make(SEQ_SPACE_SHARED, seq_operand_slot(operand));

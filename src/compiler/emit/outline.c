@@ -86,6 +86,7 @@ void seq_outline_close(seq_emitter *e)
         return;
     seq_statement *record = &e->program->statements.at[e->statement];
     record->end = e->program->statements.count;
+    record->stop = e->program->code.count;
     e->statement = record->parent;
     if (record->parent == SEQ_NO_INDEX)
         return;

@@ -6,6 +6,7 @@
 #include "vm/behaviour/events.h"
 #include "vm/behaviour/pools.h"
 #include "vm/tasks/jobs.h"
+#include "vm/world/initial.h"
 #include "vm/world/lists.h"
 #include "vm/world/properties.h"
 
@@ -61,7 +62,7 @@ static void mark_task(seq_vm *vm, const seq_task *task)
             mark_locals(vm, task->frame, vm->cleanups.at[c].defer_pc - 1);
 }
 
-/* The arguments of the events that are on their way, and of what a reload would start again. */
+/* The arguments of the events that are on their way. */
 static void mark_arguments(seq_vm *vm)
 {
     for (uint32_t i = 0; i < vm->pending_events.count; i++) {
@@ -69,13 +70,6 @@ static void mark_arguments(seq_vm *vm)
         if (pending->users && pending->args)
             mark_slots(vm, seq_store_at(vm->store, seq_slot, pending->args),
                        seq_symbol_at(vm, pending->event)->param_slots);
-    }
-    for (uint32_t l = vm->first_launch; l;
-         l = seq_ring_after(vm->launches.at, vm->first_launch, l, next)) {
-        const seq_launch *launch = &vm->launches.at[l];
-        if (!launch->stopped)
-            mark_slots(vm, seq_frame_slots(vm, launch->frame),
-                       seq_symbol_at(vm, launch->symbol)->param_slots);
     }
 }
 
@@ -101,6 +95,9 @@ void seq_collect(seq_vm *vm)
         mark_task(vm, &vm->tasks.at[i]);
     mark_arguments(vm);
     mark_slots(vm, vm->globals.at, vm->globals.count);
+    mark_slots(vm, vm->initial_values.at, vm->initial_values.count);
+    for (uint32_t i = 0; i < vm->initial_cells.count; i++)
+        seq_string_mark(vm, seq_cell_bits(vm->initial_cells.at[i].value));
     mark_slots(vm, vm->own.scratch.at, vm->own.returns.count ? vm->own.scratch.count : 0);
     for (uint32_t i = 0; i < vm->requests.count; i++)
         if (vm->requests.at[i].source_type == SEQ_TYPE_STRING)

@@ -161,22 +161,26 @@ static void choose_handlers(seq_vm *vm, uint32_t start, uint64_t delivery)
     }
 }
 
-/* It is false if there was no memory, and the channel has lost the event. */
-static bool hold_event(seq_vm *vm, uint32_t channel, uint32_t pending, uint64_t delivery)
+seq_work_item seq_held_event_item(const seq_vm *vm, uint32_t channel, uint32_t pending)
 {
     /* The item takes room in the channel's buffer, which grows by doubling, and on the agenda. */
     enum { BYTES_HELD = 5 * sizeof(seq_work_item) + sizeof(seq_pending_event) };
+    uint32_t slots = seq_symbol_at(vm, vm->pending_events.at[pending].event)->param_slots;
+    return (seq_work_item){.kind = SEQ_DO_DELIVER_HERE,
+                           .channel = (uint16_t)channel,
+                           .index = pending,
+                           .extra = BYTES_HELD + slots * (uint32_t)sizeof(seq_slot)};
+}
+
+/* It is false if there was no memory, and the channel has lost the event. */
+static bool hold_event(seq_vm *vm, uint32_t channel, uint32_t pending, uint64_t delivery)
+{
     seq_pending_event *event = &vm->pending_events.at[pending];
     seq_channel_record *record = &vm->channels.at[channel];
     if (record->held_delivery == delivery)
         return true;
     record->held_delivery = delivery;
-    uint32_t args = seq_symbol_at(vm, event->event)->param_slots * (uint32_t)sizeof(seq_slot);
-    bool held = seq_put_aside(vm, SEQ_MEMORY(vm),
-                              (seq_work_item){.kind = SEQ_DO_DELIVER_HERE,
-                                              .channel = (uint16_t)channel,
-                                              .index = pending,
-                                              .extra = BYTES_HELD + args});
+    bool held = seq_put_aside(vm, SEQ_MEMORY(vm), seq_held_event_item(vm, channel, pending));
     event->users += held;
     record->lost_event |= !held;
     return held;

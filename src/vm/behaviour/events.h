@@ -18,6 +18,8 @@ typedef struct seq_pending_event {
 seq_status seq_event_send(seq_vm *vm, uint32_t event, uint64_t object, uint32_t args,
                           uint32_t task);
 void seq_pending_event_release(seq_vm *vm, uint32_t pending);
+/* The work item by which a paused channel holds the event. */
+seq_work_item seq_held_event_item(const seq_vm *vm, uint32_t channel, uint32_t pending);
 /* Drops the deliveries among the items, and gives how many others there are. */
 uint32_t seq_drop_deliveries(seq_vm *vm, seq_work_item *items, uint32_t count);
 /* Drops those that a paused channel holds. */

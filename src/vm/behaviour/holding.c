@@ -235,7 +235,8 @@ seq_activity seq_describe_hold(const seq_vm *vm, uint32_t cleanup)
         activity.awaited.id = record->hold.subject;
     else
         activity.object.id = record->hold.subject;
-    activity.place = seq_place_of(vm, vm->program->code.at[record->hold.pc - 1].place);
+    activity.place = seq_place_of(
+        vm, record->hold.pc ? vm->program->code.at[record->hold.pc - 1].place : SEQ_NO_INDEX);
     return activity;
 }
 

@@ -1,10 +1,12 @@
 /* A host action from its beginning to its end. */
 #include "vm/behaviour/host_actions.h"
 
+#include "vm/tasks/faults.h"
 #include "vm/tasks/skipping.h"
 #include "vm/tasks/tickets.h"
 #include "vm/tasks/trace.h"
 #include "vm/world/link.h"
+#include "vm/world/values.h"
 
 uint32_t seq_hosted_begin(seq_vm *vm, uint32_t task, uint32_t symbol, double rate)
 {
@@ -73,7 +75,7 @@ void seq_hosted_end(seq_vm *vm, uint32_t task, seq_worklist *tell)
     seq_cleanup *record = seq_cleanup_at(vm, cleanup);
     seq_ring_remove(vm->cleanups.at, vm->first_host_action, cleanup, older, newer);
     vm->updated_host_action_count -= record->hosted.updated;
-    if (tell && record->hosted.by_host) {
+    if (tell && record->hosted.by_host && !record->hosted.begins_again) {
         record->hosted.last = hosted_moment(vm, record);
         seq_worklist_push(tell, (seq_work_item){.kind = SEQ_DO_CANCEL_HOSTED, .index = cleanup});
     } else {
@@ -122,6 +124,51 @@ bool seq_hosted_schedule_updates(seq_vm *vm)
                                                            .index = c,
                                                            .version = cleanup->generation});
     }
+    return true;
+}
+
+bool seq_hosted_schedule_beginnings(seq_vm *vm)
+{
+    if (!seq_worklist_reserve(vm, &vm->asked, vm->cleanups.live))
+        return false;
+    for (uint32_t c = vm->first_host_action; c; c = hosted_after(vm, c))
+        if (seq_cleanup_at(vm, c)->hosted.begins_again)
+            seq_worklist_push(&vm->asked,
+                              (seq_work_item){.kind = SEQ_DO_BEGIN_HOSTED,
+                                              .index = c,
+                                              .version = seq_cleanup_at(vm, c)->generation});
+    vm->host_actions_begin_again = false;
+    return true;
+}
+
+bool seq_hosted_begin_again(seq_vm *vm, seq_work_item item)
+{
+    seq_cleanup *cleanup = seq_cleanup_at(vm, item.index);
+    if (cleanup->generation != item.version || cleanup->kind != SEQ_CLEANUP_HOSTED)
+        return true;
+    const seq_instruction *in = seq_task_instruction(vm, seq_task_at(vm, cleanup->task));
+    const seq_symbol *callee = seq_symbol_at(vm, in->b);
+    seq_extern_binding binding = vm->bindings.at[cleanup->hosted.binding];
+    if (!binding.action.begin) {
+        /* Its stand-in's time is not known any more, so it is over at once. */
+        if (vm->stand_ins)
+            seq_hosted_complete(vm, item.index, NULL);
+        else
+            seq_task_fail(vm, cleanup->task,
+                          seq_refuse(vm, SEQ_ERR_NAME, "the host has not bound the extern '%s'",
+                                     seq_symbol_name(vm, in->b)));
+        return true;
+    }
+    if (!seq_args_export(vm, callee,
+                         callee->count ? seq_task_operand(vm, cleanup->task, in->c) : NULL))
+        return false;
+    cleanup->hosted.begins_again = false;
+    vm->updated_host_action_count += cleanup->hosted.updated = binding.action.update != NULL;
+    seq_call call = seq_hosted_call_of(vm, item.index);
+    call.args = vm->own.values.at;
+    call.arg_count = vm->own.values.count;
+    call.resumed = true;
+    SEQ_CALL_HOST(&vm->own.float_mode, binding.action.begin(binding.user, vm, &call));
     return true;
 }
 

@@ -28,6 +28,10 @@ void seq_hosted_complete(seq_vm *vm, uint32_t cleanup, seq_worklist *tell);
 /* Does a SEQ_DO_UPDATE_HOSTED or a SEQ_DO_CANCEL_HOSTED. */
 void seq_hosted_call(seq_vm *vm, seq_work_item item);
 bool seq_hosted_schedule_updates(seq_vm *vm);
+/* Has the actions that were loaded begin again, after what the host has asked to end. */
+bool seq_hosted_schedule_beginnings(seq_vm *vm);
+/* Does a SEQ_DO_BEGIN_HOSTED. It is false if it needs memory, and has done nothing. */
+bool seq_hosted_begin_again(seq_vm *vm, seq_work_item item);
 
 /* All of `finish`: skips the channel's jobs, and ends their host actions. */
 seq_status seq_channel_skip(seq_vm *vm, uint32_t channel, uint64_t *work);

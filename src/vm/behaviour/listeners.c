@@ -45,30 +45,43 @@ uint32_t seq_audience_find(const seq_vm *vm, uint32_t event, uint64_t object)
     return first ? first : remote_find(vm, event, object);
 }
 
-seq_status seq_listen(seq_vm *vm, uint32_t task, uint32_t event, uint64_t object, uint32_t body)
+SEQ_INLINE bool listener_join(seq_vm *vm, uint32_t made)
 {
-    if (!seq_cleanups_reserve(vm, 1))
-        return SEQ_ERR_MEMORY;
-    uint32_t length = 0, *link = chain_find(vm, event, object, &length);
-    uint32_t first = *link ? *link : remote_find(vm, event, object);
+    seq_listener *listener = &seq_cleanup_at(vm, made)->listener;
+    uint32_t length = 0, *link = chain_find(vm, listener->event, listener->object, &length);
+    uint32_t first = *link ? *link : remote_find(vm, listener->event, listener->object);
     bool is_remote = !first && length >= LONGEST_CHAIN;
     if (is_remote && !seq_map_reserve(SEQ_MEMORY(vm), &vm->subjects, 1))
-        return SEQ_ERR_MEMORY;
-    uint32_t made = seq_cleanup_add(vm, task, SEQ_CLEANUP_LISTENER);
-    seq_cleanup_at(vm, made)->listener = (seq_listener){.object = object,
-                                                        .event = event,
-                                                        .body = body,
-                                                        .serial = ++vm->listener_serial,
-                                                        .audience_is_remote = is_remote};
+        return false;
+    listener->serial = ++vm->listener_serial;
+    listener->audience_is_remote = is_remote;
     if (is_remote) {
-        seq_map_set(&vm->subjects, audience_key(event, object), made);
-        audience_row(vm, object)->remote_audience_count++;
+        seq_map_set(&vm->subjects, audience_key(listener->event, listener->object), made);
+        audience_row(vm, listener->object)->remote_audience_count++;
     } else if (!first) {
         *link = made;
     }
     seq_ring_add(vm->cleanups.at, first, made, older, newer);
     seq_cleanup_at(vm, first)->listener.audience_size++;
-    return SEQ_OK;
+    return true;
+}
+
+bool seq_listener_join(seq_vm *vm, uint32_t cleanup)
+{
+    return listener_join(vm, cleanup);
+}
+
+seq_status seq_listen(seq_vm *vm, uint32_t task, uint32_t event, uint64_t object, uint32_t body)
+{
+    if (!seq_cleanups_reserve(vm, 1))
+        return SEQ_ERR_MEMORY;
+    uint32_t made = seq_cleanup_add(vm, task, SEQ_CLEANUP_LISTENER);
+    seq_cleanup_at(vm, made)->listener =
+        (seq_listener){.object = object, .event = event, .body = body};
+    if (listener_join(vm, made))
+        return SEQ_OK;
+    seq_cleanup_free(vm, seq_cleanup_loosen(vm, task));
+    return SEQ_ERR_MEMORY;
 }
 
 void seq_unlisten(seq_vm *vm, uint32_t task)

@@ -166,12 +166,14 @@ void seq_machine_go(seq_vm *vm, uint32_t machine, uint32_t state, uint32_t task)
                                                           .extra = SEQ_WAIT_DONE});
 }
 
-static void tell_host_of_state(seq_vm *vm, const seq_machine *machine, uint32_t left)
+void seq_machine_tell_state(seq_vm *vm, uint32_t machine, const char *left)
 {
-    seq_state_change change = {machine->object, seq_symbol_name(vm, machine->symbol),
-                               left ? seq_symbol_name(vm, left) : "",
-                               seq_symbol_name(vm, machine->state)};
-    SEQ_CALL_HOST(&vm->own.float_mode, vm->own.options.on_state(vm->own.options.user, vm, &change));
+    const seq_machine *record = &vm->machines.at[machine];
+    seq_state_change change = {record->object, seq_symbol_name(vm, record->symbol), left,
+                               seq_symbol_name(vm, record->state)};
+    if (vm->own.options.on_state)
+        SEQ_CALL_HOST(&vm->own.float_mode,
+                      vm->own.options.on_state(vm->own.options.user, vm, &change));
 }
 
 void seq_machine_enter(seq_vm *vm, seq_work_item item)
@@ -196,7 +198,7 @@ void seq_machine_enter(seq_vm *vm, seq_work_item item)
         trace_task(vm, task, state);
     seq_task_resume_now(vm, task);
     if (vm->own.options.on_state)
-        tell_host_of_state(vm, machine, left);
+        seq_machine_tell_state(vm, item.index, left ? seq_symbol_name(vm, left) : "");
 }
 
 void seq_pool_decide(seq_vm *vm, uint32_t machine)

@@ -56,6 +56,8 @@ uint32_t seq_machine_on(const seq_vm *vm, uint32_t object, uint32_t symbol);
 
 /* Leaves the present state for another. `task` is the one that said `goto`, or 0. */
 void seq_machine_go(seq_vm *vm, uint32_t machine, uint32_t state, uint32_t task);
+/* Tells on_state that it has left the state of that name for its present one. */
+void seq_machine_tell_state(seq_vm *vm, uint32_t machine, const char *left);
 /* These do a SEQ_DO_ENTER and a SEQ_DO_DECIDE. */
 void seq_machine_enter(seq_vm *vm, seq_work_item item);
 void seq_pool_decide(seq_vm *vm, uint32_t machine);

@@ -151,6 +151,27 @@ static seq_status request_reserve(seq_vm *vm, seq_machine *pool, const seq_deman
     return room ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
+/* Its room is reserved, and it has no timer yet. */
+static uint32_t request_add(seq_vm *vm, const seq_request_record *request)
+{
+    uint32_t index = seq_slab_take(vm->requests);
+    vm->requests.at[index] = *request;
+    vm->request_timers.count = vm->requests.count;
+    vm->request_timers.at[index] = SEQ_NO_TICKET;
+    request_link(vm, index, true);
+    uint32_t last = vm->machines.at[request->machine].requests.count++;
+    request_heap_place(vm, pool_requests(vm, request->machine), last + 1, last, index);
+    return index;
+}
+
+seq_status seq_pool_restore_request(seq_vm *vm, const seq_request_record *request, uint32_t *index)
+{
+    SEQ_TRY(request_reserve(vm, &vm->machines.at[request->machine],
+                            &(seq_demand){.source_type = request->source_type}));
+    *index = request_add(vm, request);
+    return SEQ_OK;
+}
+
 SEQ_COLD static void trace_request(seq_vm *vm, uint32_t task, seq_what what, uint32_t index)
 {
     const seq_request_record *request = &vm->requests.at[index];
@@ -188,23 +209,20 @@ seq_status seq_pool_request(seq_vm *vm, uint32_t task, const seq_demand *demand)
         return SEQ_OK;
     SEQ_TRY(request_reserve(vm, pool, demand));
 
-    uint32_t index = seq_slab_take(vm->requests), clock = seq_task_at(vm, pool->task)->clock;
+    uint32_t clock = seq_task_at(vm, pool->task)->clock;
     seq_time ends = duration ? seq_time_add(seq_reading(&vm->motion, clock), duration) : SEQ_NEVER;
-    vm->requests.at[index] = (seq_request_record){.priority = priority,
-                                                  .ends = ends,
-                                                  .serial = ++vm->serial,
-                                                  .source = demand->source,
-                                                  .source_type = (uint8_t)demand->source_type,
-                                                  .machine = demand->machine,
-                                                  .state = demand->state,
-                                                  .has_own_priority = demand->ranked,
-                                                  .restart = demand->restart};
-    vm->request_timers.count = vm->requests.count;
-    vm->request_timers.at[index] =
-        duration ? seq_timer_set(vm, clock, ends, SEQ_OWNER_REQUEST, index) : SEQ_NO_TICKET;
-    request_link(vm, index, true);
-    uint32_t last = pool->requests.count++;
-    request_heap_place(vm, pool_requests(vm, demand->machine), last + 1, last, index);
+    seq_request_record request = {.priority = priority,
+                                  .ends = ends,
+                                  .serial = ++vm->serial,
+                                  .source = demand->source,
+                                  .source_type = (uint8_t)demand->source_type,
+                                  .machine = demand->machine,
+                                  .state = demand->state,
+                                  .has_own_priority = demand->ranked,
+                                  .restart = demand->restart};
+    uint32_t index = request_add(vm, &request);
+    if (duration)
+        vm->request_timers.at[index] = seq_timer_set(vm, clock, ends, SEQ_OWNER_REQUEST, index);
     pool_changed(vm, demand->machine);
     if (seq_is_traced(vm))
         trace_request(vm, task, SEQ_WHAT_REQUEST, index);

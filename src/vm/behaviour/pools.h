@@ -53,6 +53,8 @@ void seq_pool_close(seq_vm *vm, uint32_t machine);
 
 /* `task` is the one that asks, or 0 for the host. */
 seq_status seq_pool_request(seq_vm *vm, uint32_t task, const seq_demand *demand);
+/* Adds a request that was saved, without its timer and without a decision. */
+seq_status seq_pool_restore_request(seq_vm *vm, const seq_request_record *request, uint32_t *index);
 void seq_pool_expire(seq_vm *vm, uint32_t request);
 seq_status seq_pool_release_state(seq_vm *vm, uint32_t task, uint32_t machine, uint32_t state);
 seq_status seq_pool_release_source(seq_vm *vm, uint32_t task, uint32_t object, seq_type type,

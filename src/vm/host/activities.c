@@ -101,21 +101,10 @@ static void list_handlers(activity_list *list, uint32_t task)
     }
 }
 
-/* What a call, a state or the host's job runs; 0 for other tasks. */
-static uint32_t task_symbol(const seq_vm *vm, uint32_t index)
-{
-    const seq_task *task = seq_task_at(vm, index);
-    if (task->kind == SEQ_TASK_STATE)
-        return vm->machines.at[seq_frame_at(vm, task->frame)->machine].state;
-    if (task->kind == SEQ_TASK_CALL)
-        return seq_task_instruction(vm, seq_task_at(vm, task->parent))->b;
-    return task->kind == SEQ_TASK_JOB ? seq_job_symbol(vm, index) : 0;
-}
-
 static void list_task(activity_list *list, uint32_t task)
 {
     seq_vm *vm = list->vm;
-    uint32_t symbol = task_symbol(vm, task);
+    uint32_t symbol = seq_task_symbol(vm, task);
     if (symbol) {
         seq_activity activity = seq_describe_task(vm, task, symbol);
         const seq_frame *frame = seq_frame_at(vm, seq_task_at(vm, task)->frame);
@@ -135,7 +124,7 @@ static void list_waiting_job(activity_list *list, uint32_t job)
     seq_vm *vm = list->vm;
     const seq_task *task = seq_task_at(vm, job);
     seq_activity activity = seq_activity_blank(vm, SEQ_WHAT_JOB, job);
-    uint32_t symbol = task_symbol(vm, job);
+    uint32_t symbol = seq_task_symbol(vm, job);
     activity.outcome = SEQ_QUEUED;
     activity.blocks = (task->flags & (SEQ_IS_QUEUED | SEQ_HOLDS_NOTHING)) == SEQ_IS_QUEUED;
     activity.place = seq_place_of(vm, seq_task_offset(vm, job));

@@ -60,8 +60,7 @@ size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity
     for (uint32_t symbol = 0; symbol < vm->program->symbols.count; symbol++) {
         if (!(EXTERN_KINDS >> seq_symbol_at(vm, symbol)->kind & 1))
             continue;
-        const seq_extern_binding *binding = &vm->bindings.at[vm->links.at[symbol]];
-        if (binding->function || binding->action.begin)
+        if (seq_binding_is_bound(&vm->bindings.at[vm->links.at[symbol]]))
             continue;
         if (names && count < capacity)
             names[count] = seq_symbol_name(vm, symbol);

@@ -1,9 +1,9 @@
 /* The host's calls that start jobs, ask about them and stop them. */
+#include "vm/tasks/jobs.h"
 #include "vm/behaviour/holding.h"
 #include "vm/behaviour/pools.h"
 #include "vm/host/lookup.h"
 #include "vm/host/tweens.h"
-#include "vm/step/launches.h"
 #include "vm/step/step.h"
 #include "vm/tasks/actions.h"
 #include "vm/tasks/ending.h"
@@ -41,7 +41,7 @@ static seq_status start_routine(seq_vm *vm, const char *name, const seq_job_opti
     uint32_t channel = 0, symbol = 0;
     SEQ_TRY(job_prepare(vm, options, &channel));
     SEQ_TRY(seq_symbol_by_text(vm, name, SEQ_ROUTINE_KINDS, &symbol));
-    return seq_launch_start(vm, symbol, channel, options, job);
+    return seq_routine_start(vm, symbol, channel, options, job);
 }
 
 seq_job seq_start(seq_vm *vm, const char *name, const seq_job_options *options)
@@ -86,7 +86,8 @@ static seq_status start_delay(seq_vm *vm, double seconds, const seq_job_options 
     uint32_t job = codeless_job_make(vm, SEQ_TASK_DELAY, channel);
     *id = seq_job_id(vm, job);
     seq_task_at(vm, job)->awaited.duration = duration;
-    seq_job_attach(vm, job, options->on_end, options->user, options->owner);
+    seq_job_attach(vm, job, (seq_on_end){options->on_end, options->user, options->tag},
+                   options->owner);
     if (options->turn != SEQ_AT_ONCE) {
         seq_job_submit(vm, job, options->turn);
     } else {
@@ -114,7 +115,7 @@ static seq_status queue_tween(seq_vm *vm, uint32_t channel, const seq_tween *twe
     *seq_store_at(vm->store, seq_order, block) = *order;
     uint32_t job = codeless_job_make(vm, SEQ_TASK_TWEEN, channel);
     *id = seq_job_id(vm, job);
-    seq_job_attach(vm, job, tween->on_end, tween->user, (seq_object){0});
+    seq_job_attach(vm, job, (seq_on_end){tween->on_end, tween->user, tween->tag}, (seq_object){0});
     seq_cleanup_at(vm, seq_cleanup_bind(vm, job, SEQ_CLEANUP_QUEUED_TWEEN, order->object))
         ->bound.order = block;
     seq_job_submit(vm, job, tween->turn);
@@ -136,7 +137,8 @@ SEQ_APART static seq_status start_tween_with_task(seq_vm *vm, seq_object object,
     seq_status status = seq_act(vm, job, &order);
     if (status == SEQ_OK) {
         *id = seq_job_id(vm, job);
-        seq_job_attach(vm, job, tween->on_end, tween->user, (seq_object){0});
+        seq_job_attach(vm, job, (seq_on_end){tween->on_end, tween->user, tween->tag},
+                       (seq_object){0});
     }
     if (seq_task_at(vm, job)->wait == SEQ_WAIT_NONE)
         seq_task_discard(vm, job, SEQ_WAIT_DONE);
@@ -149,7 +151,8 @@ SEQ_INLINE uint32_t start_bare_tween(seq_vm *vm, seq_object object, seq_property
                                      uint32_t channel, const seq_tween *tween)
 {
     seq_plain_action plain;
-    if (SEQ_UNLIKELY(tween->on_end || tween->turn != SEQ_AT_ONCE || seq_tasks_at_limit(vm) ||
+    if (SEQ_UNLIKELY(tween->on_end || tween->tag || tween->turn != SEQ_AT_ONCE ||
+                     seq_tasks_at_limit(vm) ||
                      !seq_tween_as_plain(vm, object, property, tween, &plain)))
         return 0;
     plain.clock = vm->channels.at[channel].clock;

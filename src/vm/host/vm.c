@@ -1,4 +1,4 @@
-/* Making, copying, reloading and stepping a VM. */
+/* Making, copying, saving, loading, reloading and stepping a VM. */
 #include "vm/behaviour/host_actions.h"
 #include "vm/host/call.h"
 #include "vm/host/fields.h"
@@ -88,16 +88,48 @@ static seq_status reload_vm(seq_vm *vm, const seq_program *program)
     SEQ_TRY(seq_api_enter_idle(vm));
     if (!program)
         return seq_refuse(vm, SEQ_ERR_SCRIPT, "the program is NULL, as after a failed compilation");
-    seq_status status = seq_vm_change_program(vm, program);
+    seq_status status = seq_vm_change_program(vm, program, seq_fields_prune);
     seq_fields_prune(vm);
-    /* The reason has been told, at its place in the script. */
-    return status ? seq_refuse(vm, status, "the new program is refused, and the old one runs on")
-                  : status;
+    if (status == SEQ_OK || status == SEQ_ERR_MEMORY)
+        return status;
+    /* What is wrong with the script has been told, at its place there. */
+    const char *refusal = "the new program is refused, and the old one runs on";
+    return status == SEQ_ERR_BUSY ? status : seq_refuse(vm, status, "%s", refusal);
 }
 
 seq_status seq_vm_reload(seq_vm *vm, const seq_program *program)
 {
     return seq_api_leave(vm, reload_vm(vm, program));
+}
+
+seq_status seq_vm_save(const seq_vm *vm, seq_writer *writer, void *user)
+{
+    /* Telling of a mistake changes only what the VM keeps for its host. */
+    seq_vm *teller = (seq_vm *)vm;
+    if (vm->own.phase != SEQ_PHASE_IDLE)
+        return seq_record(teller, seq_refuse_busy(teller));
+    const char *cause = "the writer is NULL";
+    seq_float_mode mode = {0};
+    seq_float_mode_reset(&mode);
+    teller->own.phase = SEQ_PHASE_WATCHED;
+    seq_status status = writer ? seq_vm_write_state(vm, writer, user, &cause) : SEQ_ERR_RANGE;
+    teller->own.phase = SEQ_PHASE_IDLE;
+    seq_float_mode_restore(&mode);
+    return seq_record(teller, status ? seq_refuse(teller, status, "%s", cause) : status);
+}
+
+static seq_status load_vm(seq_vm *vm, const void *bytes, size_t size)
+{
+    SEQ_TRY(seq_api_enter_idle(vm));
+    seq_fields_prune(vm);
+    SEQ_TRY(seq_vm_read_state(vm, bytes, size, seq_fields_prune));
+    seq_fields_prune(vm);
+    return SEQ_OK;
+}
+
+seq_status seq_vm_load(seq_vm *vm, const void *bytes, size_t size)
+{
+    return seq_api_leave(vm, load_vm(vm, bytes, size));
 }
 
 void *seq_vm_user(const seq_vm *vm)
@@ -114,6 +146,8 @@ seq_status seq_last_error(const seq_vm *vm)
 
 static seq_status step_to(seq_vm *vm, seq_time until)
 {
+    if (SEQ_UNLIKELY(vm->host_actions_begin_again) && !seq_hosted_schedule_beginnings(vm))
+        return SEQ_ERR_MEMORY;
     SEQ_TRY(seq_advance(vm, until));
     if (!vm->updated_host_action_count)
         return SEQ_OK;
@@ -235,8 +269,8 @@ static bool a_pool_is_fading(const seq_vm *vm)
 seq_outlook seq_look_ahead(const seq_vm *vm)
 {
     seq_time due = vm->due_clocks.at[0].when;
-    if (due < seq_vm_now(vm) || seq_has_work(vm) || a_channel_can_leap(vm) ||
-        seq_motion_has_retimed(&vm->motion))
+    if (due < seq_vm_now(vm) || seq_has_work(vm) || vm->host_actions_begin_again ||
+        a_channel_can_leap(vm) || seq_motion_has_retimed(&vm->motion))
         due = seq_vm_now(vm);
     return (seq_outlook){.next_due = due,
                          .last_active = vm->last_active,

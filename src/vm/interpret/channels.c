@@ -27,9 +27,6 @@ SEQ_OP(JOB)
     if (channel == own)
         seq_task_at(vm, job)->flags |= (seq_run_task(r)->flags & (SEQ_BACKGROUND | SEQ_SKIPPED)) |
                                        (in->background ? SEQ_BACKGROUND : 0);
-    uint32_t launch = seq_task_frame(vm, job)->launch = seq_run_frame(r)->launch;
-    if (launch)
-        vm->launches.at[launch].users++;
     seq_run_pass_body(r, in->a, job);
     seq_run_charge(r, SEQ_COST_JOB);
     seq_job_submit(vm, job, in->mode ? SEQ_IN_TURN : SEQ_AT_ONCE);

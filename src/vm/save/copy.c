@@ -6,6 +6,7 @@
 #include "vm/tasks/budget.h"
 #include "vm/tasks/jobs.h"
 #include "vm/world/groups.h"
+#include "vm/world/initial.h"
 #include "vm/world/link.h"
 #include "vm/world/lists.h"
 #include "vm/world/properties.h"
@@ -24,11 +25,12 @@ typedef struct array_place {
 static const array_place plain_arrays[] = {
     ARRAY(asked), ARRAY(unwinding), ARRAY(ready), ARRAY(agenda), ARRAY(store.words), ARRAY(globals),
     ARRAY(channels), ARRAY(objects), ARRAY(properties), ARRAY(member_lists), ARRAY(groups),
-    ARRAY(tasks), ARRAY(cleanups), ARRAY(launches), ARRAY(budgets), ARRAY(bindings),
+    ARRAY(tasks), ARRAY(cleanups), ARRAY(budgets), ARRAY(bindings),
     ARRAY(pending_events), ARRAY(machines), ARRAY(requests), ARRAY(request_timers),
     ARRAY(statement_budgets), ARRAY(timer_memory.store.words), ARRAY(timer_memory.chunks),
     ARRAY(timer_memory.scratch), ARRAY(schedules), ARRAY(due_clocks), ARRAY(leapers),
-    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(links), ARRAY(commands), ARRAY(lists),
+    ARRAY(names.entries), ARRAY(subjects.entries), ARRAY(links), ARRAY(commands),
+    ARRAY(initial_values), ARRAY(initial_cells), ARRAY(lists),
     ARRAY(list_store.words),
 };
 static const array_place own_arrays[] = {
@@ -49,7 +51,7 @@ static void text_free(seq_vm *vm, const seq_interned *string)
     seq_free(SEQ_MEMORY(vm), string->text, string->size + (size_t)1);
 }
 
-void seq_vm_free(seq_vm *vm)
+void seq_vm_clear(seq_vm *vm)
 {
     seq_motion_free(&vm->motion);
     for (uint32_t i = 0; i < vm->strings.count; i++)
@@ -59,6 +61,11 @@ void seq_vm_free(seq_vm *vm)
     for (size_t i = 0; i < SEQ_COUNT(own_arrays); i++)
         seq_raw_free(SEQ_MEMORY(vm), array_in(vm, own_arrays[i]), own_arrays[i].item_size);
     seq_text_free(&vm->own.text);
+}
+
+void seq_vm_free(seq_vm *vm)
+{
+    seq_vm_clear(vm);
     seq_free(SEQ_MEMORY(vm), vm, sizeof *vm);
 }
 

@@ -45,6 +45,11 @@ SEQ_INLINE bool item_is_live(const seq_vm *vm, seq_work_item item)
     }
 }
 
+bool seq_work_item_is_live(const seq_vm *vm, seq_work_item item)
+{
+    return item_is_live(vm, item);
+}
+
 /* ---- Doing one item ---- */
 
 static void task_go_on(seq_vm *vm, uint32_t task)
@@ -95,8 +100,14 @@ static void report_end(seq_vm *vm, seq_work_item item)
     seq_cleanup cleanup = *seq_cleanup_at(vm, item.index);
     seq_cleanup_free(vm, item.index);
     seq_job job = {seq_id_make(vm, SEQ_ID_JOB, cleanup.task, item.version)};
-    SEQ_CALL_HOST(&vm->own.float_mode,
-                  cleanup.on_end.function(cleanup.on_end.user, vm, job, (seq_outcome)item.extra));
+    seq_on_end on_end = cleanup.on_end;
+    const seq_vm_options *options = &vm->own.options;
+    if (on_end.function)
+        SEQ_CALL_HOST(&vm->own.float_mode,
+                      on_end.function(on_end.user, vm, job, (seq_outcome)item.extra));
+    if (on_end.tag && options->on_job_end)
+        SEQ_CALL_HOST(&vm->own.float_mode, options->on_job_end(options->user, vm, job, on_end.tag,
+                                                               (seq_outcome)item.extra));
 }
 
 bool seq_dispatch(seq_vm *vm, seq_work_item item)
@@ -119,6 +130,7 @@ bool seq_dispatch(seq_vm *vm, seq_work_item item)
     case SEQ_DO_TELL_HOST:     return seq_event_tell_host(vm, item.index);
     case SEQ_DO_DROP_HELD:     return seq_held_events_limit(vm, item);
     case SEQ_DO_REPORT_END:    report_end(vm, item); break;
+    case SEQ_DO_BEGIN_HOSTED:  return seq_hosted_begin_again(vm, item);
     case SEQ_DO_UPDATE_HOSTED:
     case SEQ_DO_CANCEL_HOSTED: seq_hosted_call(vm, item); break;
     case SEQ_DO_CLOSE:         seq_task_close(vm, item.index, (seq_wait)item.extra, 0); break;

@@ -3,6 +3,7 @@
 
 #include "vm/tasks/budget.h"
 #include "vm/tasks/tasks.h"
+#include "vm/world/initial.h"
 #include "vm/world/link.h"
 #include "vm/world/objects.h"
 
@@ -85,7 +86,7 @@ static bool lasting_budget_make(seq_vm *vm, uint32_t *budget)
 
 /* An empty buffer lies at the start of its store, and the operand space of a brain that there is
  * not lies behind a frame there. So each store needs an address from the first. */
-static bool arrays_start(seq_vm *vm)
+bool seq_vm_start_arrays(seq_vm *vm)
 {
     return seq_motion_init(&vm->motion) &&
            seq_array_reserve(SEQ_MEMORY(vm), vm->store.words, (uint32_t)SEQ_FRAME_WORDS) &&
@@ -105,16 +106,22 @@ seq_status seq_vm_set_up(seq_vm *vm, const seq_program *program)
     vm->seed = options->seed;
     vm->stand_ins = options->stand_ins;
     vm->salt = next_salt();
-    if (!arrays_start(vm))
+    if (!seq_vm_start_arrays(vm))
         return SEQ_ERR_MEMORY;
     SEQ_TRY(seq_link_built_ins(vm));
     SEQ_TRY(seq_link(vm));
     vm->collectable_bytes_allowed = 2 * vm->collectable_bytes;
-    if (!program)
+    return seq_vm_initialize(vm);
+}
+
+seq_status seq_vm_initialize(seq_vm *vm)
+{
+    if (!vm->program->bodies.count)
         return SEQ_OK;
     SEQ_TRY(seq_command_start(vm, 0));
     vm->initializing = true;
     SEQ_TRY(seq_settle(vm, true));
     vm->initializing = false;
-    return vm->own.fault;
+    SEQ_TRY(vm->own.fault);
+    return seq_initial_values_note(vm) ? SEQ_OK : SEQ_ERR_MEMORY;
 }

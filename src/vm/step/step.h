@@ -11,6 +11,9 @@
 seq_vm *seq_vm_make_empty(const seq_vm_options *options);
 /* Gives an empty VM its program, and computes the initial values. */
 seq_status seq_vm_set_up(seq_vm *vm, const seq_program *program);
+/* The first and the last step of that, between which a load puts its own. */
+bool seq_vm_start_arrays(seq_vm *vm);
+seq_status seq_vm_initialize(seq_vm *vm);
 /* Has a body that does not wait run before anything else, on `main`. */
 seq_status seq_command_start(seq_vm *vm, uint32_t body);
 
@@ -24,6 +27,8 @@ seq_status seq_advance(seq_vm *vm, seq_time until);
 
 /* Does all the work items that there are, or only those that end things. */
 seq_status seq_settle(seq_vm *vm, bool only_ending);
+/* Whether what the item is about has neither ended nor moved on. */
+bool seq_work_item_is_live(const seq_vm *vm, seq_work_item item);
 /* Does one that is live. It is false if it needs memory that is not there, and has done nothing. */
 bool seq_dispatch(seq_vm *vm, seq_work_item item);
 
@@ -34,7 +39,11 @@ void seq_task_unwind(seq_vm *vm, uint32_t task);
 
 /* ---- starts.c ---- */
 
-/* Begins a job whose turn has come. */
+/* Starts a sequence, brain or pool as a job of the host's. The room for the job and for two
+ * cleanups is reserved. */
+seq_status seq_routine_start(seq_vm *vm, uint32_t symbol, uint32_t channel,
+                             const seq_job_options *options, seq_job *id);
+/* Begins a job whose turn has come, or a task that an edit has set back. */
 void seq_job_begin(seq_vm *vm, uint32_t job);
 
 #endif

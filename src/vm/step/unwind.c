@@ -65,18 +65,31 @@ static bool job_is_bare(const seq_vm *vm, uint32_t job)
            seq_last_cleanup(vm, job, SEQ_CLEANUP_ON_END);
 }
 
-/* A job that a reload starts again keeps its id, its callback and its place on its channel. */
-static void job_set_back(seq_vm *vm, uint32_t job)
+/* A task that an edit starts again keeps its arguments and, if it is a job, its id, its callback
+ * and its place on its channel. */
+static void task_set_back(seq_vm *vm, uint32_t index)
 {
-    seq_task *task = seq_task_at(vm, job);
+    seq_task *task = seq_task_at(vm, index);
+    seq_frame *frame = seq_task_frame(vm, index);
+    const seq_body *body = &vm->program->bodies.at[frame->body];
+    const seq_live_local *locals = vm->program->live_locals.at;
+    uint32_t kept = 0;
+    for (uint32_t i = body->local; i != SEQ_NO_INDEX; i = locals[i].outer) {
+        uint32_t end = locals[i].slot + (locals[i].type ? seq_type_slots(locals[i].type) : 1);
+        kept = end > kept ? end : kept;
+    }
+    memset(seq_frame_slots(vm, task->frame) + kept, 0, (body->slots - kept) * sizeof(seq_slot));
+    if (body->kind == SEQ_BODY_MACHINE)
+        frame->machine = 0;
     if (task->flags & SEQ_HAS_SPAN)
-        seq_trace_end(vm, seq_span_id(SEQ_SPAN_TASK, job), seq_task_channel(vm, job),
+        seq_trace_end(vm, seq_span_id(SEQ_SPAN_TASK, index), seq_task_channel(vm, index),
                       SEQ_CANCELLED);
-    vm->channels.at[seq_task_channel(vm, job)].skipped_job_count -=
-        (task->flags & SEQ_SKIPPED) != 0;
-    task->flags &= SEQ_DOOMED | SEQ_NEWCOMER | SEQ_OWNS_CLOCK;
+    task->flags &= SEQ_OWNS_FRAME | SEQ_BACKGROUND | SEQ_SKIPPED | SEQ_NEWCOMER | SEQ_OWNS_CLOCK |
+                   SEQ_IS_QUEUED | SEQ_HOLDS_NOTHING;
     task->wait = SEQ_WAIT_FRESH;
-    seq_task_frame(vm, job)->machine = 0;
+    task->pc = body->start;
+    if (!(task->flags & SEQ_IS_QUEUED))
+        seq_task_post(vm, SEQ_DO_START, index);
 }
 
 void seq_task_unwind(seq_vm *vm, uint32_t task)
@@ -95,8 +108,9 @@ void seq_task_unwind(seq_vm *vm, uint32_t task)
     while (record->last_cleanup && !(record->flags & SEQ_RESTARTS && job_is_bare(vm, task)))
         if (!undo_cleanup(vm, task))
             return;
-    if (record->flags & SEQ_RESTARTS)
-        job_set_back(vm, task);
+    if (record->flags & SEQ_RESTARTS &&
+        !(record->parent && seq_task_is_ending(seq_task_at(vm, record->parent))))
+        task_set_back(vm, task);
     else
         seq_task_complete(vm, task);
 }

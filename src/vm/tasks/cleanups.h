@@ -23,8 +23,9 @@ typedef enum seq_cleanup_kind {
 } seq_cleanup_kind;
 
 typedef struct seq_on_end {
-    seq_end_callback *function;
+    seq_end_callback *function; /* NULL after a load */
     void *user;
+    uint64_t tag;
 } seq_on_end;
 
 typedef struct seq_binding_to_object {
@@ -56,8 +57,9 @@ typedef struct seq_hosted_moment {
 typedef struct seq_hosted {
     double rate;
     uint32_t binding;
-    bool by_host; /* the host plays it, and no stand-in */
-    bool updated; /* the host's `update` is to be called */
+    bool by_host;      /* the host plays it, and no stand-in */
+    bool updated;      /* the host's `update` is to be called */
+    bool begins_again; /* it has been loaded, and the host has yet to hear of it */
     union {
         seq_time start;         /* while it runs: the clock's reading then, without its leaps */
         seq_hosted_moment last; /* once it is loose */
@@ -68,7 +70,7 @@ typedef struct seq_hosted {
 typedef struct seq_hold {
     uint64_t subject; /* the id of an object or a channel */
     double factor;
-    uint32_t pc; /* what its task's was then */
+    uint32_t pc; /* what its task's was then, or 0 if an edit has removed the statement */
     bool has_span;
 } seq_hold;
 

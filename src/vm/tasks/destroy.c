@@ -22,7 +22,7 @@ static bool actions_find(seq_vm *vm, uint32_t object, object_actions *actions, s
            seq_worklist_reserve(vm, &vm->agenda, 2 * (actions->count + more));
 }
 
-static void action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome)
+void seq_action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome)
 {
     uint32_t task = seq_waiter_task(*seq_action_waiter(&vm->motion, action));
     if (!task) {
@@ -52,7 +52,7 @@ seq_status seq_object_halt(seq_vm *vm, uint32_t object, uint64_t *work)
         return SEQ_ERR_MEMORY;
     *work += bound + actions.count;
     for (uint32_t i = 0; i < actions.count; i++)
-        action_halt(vm, actions.at[i], SEQ_CANCELLED);
+        seq_action_halt(vm, actions.at[i], SEQ_CANCELLED);
     for (uint32_t c = *first, next; c; c = next) {
         next = seq_ring_after(vm->cleanups.at, *first, c, newer);
         if (seq_cleanup_at(vm, c)->kind == SEQ_CLEANUP_QUEUED_TWEEN)
@@ -106,7 +106,7 @@ static seq_status end_one(seq_vm *vm, seq_work_item order)
         tell_of_end(vm, order);
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
     for (uint32_t i = 0; i < actions.count; i++)
-        action_halt(vm, actions.at[i], SEQ_DROPPED);
+        seq_action_halt(vm, actions.at[i], SEQ_DROPPED);
     if (vm->hold_count)
         seq_host_hold_drop(vm, seq_object_id(vm, object).id);
     seq_object_remove(vm, object, last);

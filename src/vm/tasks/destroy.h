@@ -6,6 +6,8 @@
 #include "vm/tasks/tasks.h"
 #include "vm/world/objects.h"
 
+/* Cuts an action short, and lets its task go on. Two items are reserved on the agenda. */
+void seq_action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome);
 /* Cancels the object's actions and the host's queued tweens on it, and lets their tasks go on. It
  * adds what it cost to `work`. */
 seq_status seq_object_halt(seq_vm *vm, uint32_t object, uint64_t *work);

@@ -58,12 +58,9 @@ static void free_ended(seq_vm *vm, uint32_t index)
     for (seq_task *task;
          index && (task = seq_task_at(vm, index))->wait == SEQ_WAIT_ENDED && !task->first_child;) {
         uint32_t parent = task->parent;
-        uint32_t launch = task->kind == SEQ_TASK_JOB ? seq_task_frame(vm, index)->launch : 0;
         if (parent)
             seq_ring_remove(vm->tasks.at, seq_task_at(vm, parent)->first_child, index, prev, next);
         seq_task_free(vm, index);
-        if (launch)
-            seq_launch_release(vm, launch);
         index = parent;
     }
 }
@@ -139,9 +136,6 @@ void seq_job_cancel(seq_vm *vm, uint32_t job)
     seq_task *task = seq_task_at(vm, job);
     if (seq_task_is_ending(task) || task->flags & SEQ_DOOMED)
         return;
-    seq_launch *launch = seq_job_launch(vm, job);
-    if (launch)
-        launch->stopped = true;
     if (seq_task_has_code(task) &&
         (task->wait != SEQ_WAIT_FRESH || seq_task_frame(vm, job)->machine)) {
         task->flags |= SEQ_DOOMED;

@@ -14,29 +14,6 @@ uint32_t seq_job_resolve(const seq_vm *vm, seq_job job)
                                                                                              : 0;
 }
 
-seq_launch *seq_job_launch(const seq_vm *vm, uint32_t job)
-{
-    const seq_task *task = seq_task_at(vm, job);
-    return task->kind == SEQ_TASK_JOB && !(task->flags & SEQ_OWNS_FRAME)
-               ? &vm->launches.at[seq_task_frame(vm, job)->launch]
-               : NULL;
-}
-
-uint32_t seq_job_symbol(const seq_vm *vm, uint32_t job)
-{
-    const seq_launch *launch = seq_job_launch(vm, job);
-    return launch ? launch->symbol : 0;
-}
-
-void seq_launch_release(seq_vm *vm, uint32_t launch)
-{
-    if (!launch || --vm->launches.at[launch].users)
-        return;
-    seq_frame_free(vm, vm->launches.at[launch].frame);
-    seq_ring_remove(vm->launches.at, vm->first_launch, launch, prev, next);
-    seq_slab_give(vm->launches, launch);
-}
-
 /* ---- The queue ---- */
 
 static void channel_fall_idle(seq_vm *vm, uint32_t channel)
@@ -98,19 +75,22 @@ static void job_unlink(seq_vm *vm, seq_channel_record *channel, uint32_t job)
     channel->skipped_job_count -= (task->flags & SEQ_SKIPPED) != 0;
 }
 
-void seq_job_attach(seq_vm *vm, uint32_t job, seq_end_callback *on_end, void *user,
-                    seq_object owner)
+void seq_job_attach(seq_vm *vm, uint32_t job, seq_on_end on_end, seq_object owner)
 {
-    if (on_end)
-        seq_cleanup_at(vm, seq_cleanup_add(vm, job, SEQ_CLEANUP_ON_END))->on_end =
-            (seq_on_end){on_end, user};
+    if (on_end.function || on_end.tag)
+        seq_cleanup_at(vm, seq_cleanup_add(vm, job, SEQ_CLEANUP_ON_END))->on_end = on_end;
     if (owner.id)
         seq_cleanup_bind(vm, job, SEQ_CLEANUP_OWNER, seq_object_resolve(vm, owner.id));
 }
 
+void seq_job_link(seq_vm *vm, uint32_t job, bool queued)
+{
+    job_link(vm, &vm->channels.at[seq_task_channel(vm, job)], job, queued);
+}
+
 void seq_job_admit(seq_vm *vm, uint32_t job)
 {
-    job_link(vm, &vm->channels.at[seq_task_channel(vm, job)], job, false);
+    seq_job_link(vm, job, false);
 }
 
 void seq_job_submit(seq_vm *vm, uint32_t job, seq_turn turn)

@@ -2,22 +2,7 @@
 #ifndef SEQ_VM_TASKS_JOBS_H
 #define SEQ_VM_TASKS_JOBS_H
 
-#include "vm/tasks/tasks.h"
-
-/* A sequence, brain or pool that the host started. It is kept while any job that came of it runs,
- * for a reload to start it again. */
-typedef struct seq_launch {
-    seq_job job;
-    seq_object owner;
-    seq_channel channel;
-    uint32_t symbol;
-    uint32_t frame; /* its job's, which starts with the arguments */
-    uint32_t users;
-    uint32_t prev, next;
-    uint16_t arg_count;
-    bool stopped; /* by the host */
-    bool kept;    /* a reload in progress is one of its users */
-} seq_launch;
+#include "vm/tasks/cleanups.h"
 
 SEQ_INLINE seq_job seq_job_id(const seq_vm *vm, uint32_t job)
 {
@@ -26,17 +11,13 @@ SEQ_INLINE seq_job seq_job_id(const seq_vm *vm, uint32_t job)
 
 /* The task of a job that the host has not stopped and that has not ended, or 0. */
 uint32_t seq_job_resolve(const seq_vm *vm, seq_job job);
-/* NULL unless the host started this very job as a sequence, brain or pool. */
-seq_launch *seq_job_launch(const seq_vm *vm, uint32_t job);
-/* That sequence, brain or pool, or 0. */
-uint32_t seq_job_symbol(const seq_vm *vm, uint32_t job);
-void seq_launch_release(seq_vm *vm, uint32_t launch);
 
 /* Checks that a job can be added, and sets the room aside. */
 seq_status seq_job_reserve(seq_vm *vm, bool queued);
 /* Gives a job its callback and its owner, if it has them. Their cleanups are reserved. */
-void seq_job_attach(seq_vm *vm, uint32_t job, seq_end_callback *on_end, void *user,
-                    seq_object owner);
+void seq_job_attach(seq_vm *vm, uint32_t job, seq_on_end on_end, seq_object owner);
+/* Puts it behind the running or the queued jobs of its channel, and does no more. */
+void seq_job_link(seq_vm *vm, uint32_t job, bool queued);
 /* Counts it as running, for a job that the caller starts itself. */
 void seq_job_admit(seq_vm *vm, uint32_t job);
 /* Adds a fresh job to its channel, and sees to its start. */

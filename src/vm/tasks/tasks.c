@@ -51,7 +51,7 @@ uint32_t seq_frame_make(seq_vm *vm, uint32_t body)
     uint32_t frame = seq_store_alloc(SEQ_MEMORY(vm), &vm->store, words);
     if (frame) {
         *seq_frame_at(vm, frame) =
-            (seq_frame){.rate = 1, .size_class = (uint8_t)seq_store_class(words)};
+            (seq_frame){.rate = 1, .size_class = (uint8_t)seq_store_class(words), .body = body};
         memset(seq_frame_slots(vm, frame), 0, slots * sizeof(seq_slot));
     }
     return frame;
@@ -81,7 +81,6 @@ seq_status seq_task_start_root(seq_vm *vm, seq_task_kind kind, uint32_t clock, u
 static void frame_inherit(seq_frame *frame, const seq_frame *around, seq_task_kind kind)
 {
     frame->rate = around->rate;
-    frame->launch = around->launch;
     if (kind == SEQ_TASK_CALL)
         return;
     frame->routine = around->routine;
@@ -137,6 +136,14 @@ seq_offset seq_task_offset(const seq_vm *vm, uint32_t task)
     bool before =
         record->wait == SEQ_WAIT_FRESH || record->wait == SEQ_WAIT_LAST_ASYNCS || !record->pc;
     return vm->program->code.at[record->pc - !before].place;
+}
+
+uint32_t seq_task_symbol(const seq_vm *vm, uint32_t task)
+{
+    if (!(seq_task_at(vm, task)->flags & SEQ_OWNS_FRAME))
+        return 0;
+    const seq_body *body = &vm->program->bodies.at[seq_task_frame(vm, task)->body];
+    return body->kind >= SEQ_BODY_SEQUENCE && body->kind <= SEQ_BODY_STATE ? body->symbol : 0;
 }
 
 uint32_t seq_task_root(const seq_vm *vm, uint32_t task)

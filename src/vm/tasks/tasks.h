@@ -25,7 +25,7 @@ typedef enum seq_task_kind {
 
 typedef enum seq_wait {
     SEQ_WAIT_NONE,  /* it runs, or a work item is about to run it */
-    SEQ_WAIT_FRESH, /* a job that has yet to start */
+    SEQ_WAIT_FRESH, /* it has yet to start: a job, or what an edit has set back */
     SEQ_WAIT_ACTION,
     SEQ_WAIT_LISTED_ACTIONS,
     SEQ_WAIT_SLEEP,
@@ -65,8 +65,8 @@ typedef enum seq_task_flags {
     SEQ_IS_QUEUED = 1 << 12,
     SEQ_HOLDS_NOTHING = 1 << 13, /* when its turn comes, the next job may start too */
     SEQ_DOOMED = 1 << 14,        /* the host has stopped it, and it is about to end */
-    SEQ_RESTARTS = 1 << 15,      /* it ends only as far as a reload needs */
-    SEQ_NEWCOMER = 1 << 16,      /* it began to run in the instant of its channel's latest leap */
+    SEQ_RESTARTS = 1 << 15, /* after an edit, it ends only as far as is needed to start again */
+    SEQ_NEWCOMER = 1 << 16, /* it began to run in the instant of its channel's latest leap */
     /* These are for the host's tweens. */
     SEQ_LANDED = 1 << 17, /* its action has run its course, so it can no longer be cancelled */
     SEQ_LOST_A_PART = 1 << 18,
@@ -109,7 +109,7 @@ typedef struct seq_frame {
     uint32_t machine;        /* that brain or pool */
     unsigned routine : 24;   /* the task that `return` ends */
     unsigned size_class : 8; /* of its block */
-    uint32_t launch;         /* the job of the host's that all this came from, or 0 */
+    uint32_t body;           /* that it was made for */
     /* In the frame of a state: its children of these kinds, which may be few among many handlers.
      */
     uint32_t async_count, branch_count;
@@ -267,6 +267,8 @@ void seq_task_free(seq_vm *vm, uint32_t task);
 seq_slot *seq_task_operand(const seq_vm *vm, uint32_t task, seq_operand operand);
 /* Where in the source the task is, or SEQ_NO_INDEX. `task` may be 0. */
 seq_offset seq_task_offset(const seq_vm *vm, uint32_t task);
+/* The sequence, brain, pool or state that the task runs, or 0 if it runs only a part of one. */
+uint32_t seq_task_symbol(const seq_vm *vm, uint32_t task);
 /* The task at the top of its tree. */
 uint32_t seq_task_root(const seq_vm *vm, uint32_t task);
 /* Walks the tree of `root`, parents first; 0 after the last. With `skip`, it leaves out what lies

@@ -26,6 +26,7 @@
     X(TELL_HOST, false)     /* a pending event */                                                  \
     X(DROP_HELD, false)     /* paused channels hold more events than the limits allow */           \
     X(REPORT_END, false)    /* the cleanup with a job's callback, and its seq_outcome */           \
+    X(BEGIN_HOSTED, false)  /* a host action that has been loaded */                               \
     X(UPDATE_HOSTED, false) /* a host action */                                                    \
     X(CANCEL_HOSTED, false) /* a host action */                                                    \
     X(CLOSE, false)         /* a task, and the seq_wait that says how it ends */                   \

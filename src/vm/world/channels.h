@@ -24,8 +24,9 @@ typedef struct seq_channel_record {
     bool paused;
     bool start_pending; /* a SEQ_DO_NEXT_JOB is on its way */
     bool declared;
-    bool lost_event; /* there was no memory to hold an event for it */
-    bool is_leaper;  /* it is in the heap of those that may have to leap */
+    bool was_declared; /* by the program that it was saved with */
+    bool lost_event;   /* there was no memory to hold an event for it */
+    bool is_leaper;    /* it is in the heap of those that may have to leap */
     double scale;
     uint64_t random;
 

@@ -347,7 +347,6 @@ seq_status seq_group_make(seq_vm *vm, uint32_t name, uint32_t *group)
     *record = (seq_group_record){.generation = record->generation,
                                  .member_list = member_list,
                                  .name = name,
-                                 .is_new = true,
                                  .caught_up = vm->destroyed_count};
     return SEQ_OK;
 }

@@ -44,9 +44,21 @@ seq_status seq_property_make(seq_vm *vm, seq_type type, uint32_t name, uint32_t 
     if (!seq_array_reserve(SEQ_MEMORY(vm), vm->properties, 1U) ||
         !seq_column_add(&vm->motion, parts, type == SEQ_TYPE_COLOR, link))
         return SEQ_ERR_MEMORY;
-    seq_array_append(vm->properties, (seq_property_record){.name = name, .type = type});
+    vm->properties.count += *link == vm->properties.count;
+    vm->properties.at[*link] = (seq_property_record){.name = name, .type = type};
     name_as(vm, name, SEQ_NS_PROPERTY, *link + 1);
     return SEQ_OK;
+}
+
+void seq_property_free(seq_vm *vm, uint32_t property)
+{
+    seq_property_record *record = &vm->properties.at[property];
+    if (seq_named(vm, SEQ_NS_PROPERTY, record->name) == property + 1)
+        name_as(vm, record->name, SEQ_NS_PROPERTY, 0);
+    if (seq_named(vm, SEQ_NS_CARRIED, record->type) == property + 1)
+        name_as(vm, record->type, SEQ_NS_CARRIED, 0);
+    *record = (seq_property_record){0};
+    seq_column_free(&vm->motion, property);
 }
 
 static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link)
@@ -112,11 +124,9 @@ static seq_status link_array(seq_vm *vm, const seq_symbol *symbol, uint32_t name
     uint32_t member_list = seq_members_make(vm, most + 1);
     if (!member_list)
         return SEQ_ERR_MEMORY;
-    bool changed = !old || known != symbol->count;
     for (uint32_t i = 0; i < symbol->count; i++) {
         uint64_t member = i < known ? seq_members_ids(vm, old)[i] : 0;
         SEQ_TRY(link_member(vm, symbol->kind, (seq_label){name, i + 1}, &member));
-        changed = changed || member != seq_members_ids(vm, old)[i];
         seq_members_ids(vm, member_list)[vm->member_lists.at[member_list].ids.count++] = member;
     }
     name_as(vm, name, space, member_list);
@@ -126,10 +136,8 @@ static seq_status link_array(seq_vm *vm, const seq_symbol *symbol, uint32_t name
         return SEQ_OK;
     SEQ_TRY(link_group(vm, name, &group));
     *id = seq_group_id(vm, group);
-    if (changed) {
-        vm->member_lists.at[member_list].users++;
-        seq_group_set_members(vm, group, member_list);
-    }
+    vm->member_lists.at[member_list].users++;
+    seq_group_set_members(vm, group, member_list);
     vm->groups.at[group].is_array = true;
     return SEQ_OK;
 }
@@ -150,7 +158,8 @@ static seq_status link_extern(seq_vm *vm, const seq_symbol *symbol, uint32_t nam
         return SEQ_OK;
     if (!(*link = seq_slab_new(SEQ_MEMORY(vm), vm->bindings)))
         return SEQ_ERR_MEMORY;
-    vm->bindings.at[*link] = (seq_extern_binding){.signature = signature, .result = symbol->type};
+    vm->bindings.at[*link] =
+        (seq_extern_binding){.signature = signature, .name = name, .result = symbol->type};
     name_as(vm, name, SEQ_NS_BINDING, *link);
     return SEQ_OK;
 }
@@ -249,19 +258,4 @@ seq_status seq_link(seq_vm *vm)
             return link_failed(vm, status, SEQ_NO_INDEX);
     }
     return SEQ_OK;
-}
-
-void seq_unlink(seq_vm *vm)
-{
-    for (uint32_t i = 0; i < vm->program->symbols.count; i++)
-        if (symbol_space(seq_symbol_at(vm, i)) != SEQ_NO_INDEX)
-            name_as(vm, seq_string_resolve(vm, seq_name_of(vm, seq_symbol_name(vm, i)).id),
-                    symbol_space(seq_symbol_at(vm, i)), 0);
-    for (uint32_t i = 0; i < vm->channels.count; i++)
-        vm->channels.at[i].declared = false;
-    for (uint32_t i = 0; i < vm->groups.count; i++)
-        vm->groups.at[i].is_new = false;
-    for (uint32_t i = 0; i < vm->objects.count; i++)
-        if (vm->objects.at[i].origin != SEQ_FROM_HOST)
-            vm->objects.at[i].origin = SEQ_ONCE_DECLARED;
 }

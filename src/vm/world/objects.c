@@ -55,12 +55,17 @@ void seq_object_recycle(seq_vm *vm, uint32_t object)
     vm->free_object = object;
 }
 
-void seq_object_forget(seq_vm *vm, uint32_t object)
+void seq_object_unname(seq_vm *vm, uint32_t object)
 {
     const seq_object_record *record = &vm->objects.at[object];
     if (record->label.string && !record->label.member && !record->copy_number &&
         record->origin == SEQ_FROM_HOST)
         seq_map_set(&vm->names, (seq_key){record->label.string, SEQ_NS_OBJECT}, 0);
-    if (!record->first_bound)
+}
+
+void seq_object_forget(seq_vm *vm, uint32_t object)
+{
+    seq_object_unname(vm, object);
+    if (!vm->objects.at[object].first_bound)
         seq_object_recycle(vm, object);
 }

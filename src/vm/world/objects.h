@@ -9,7 +9,7 @@ typedef enum seq_origin {
     SEQ_FROM_HOST,
     SEQ_DECLARED,
     SEQ_NEWLY_DECLARED, /* by the present program, and not the one before */
-    SEQ_ONCE_DECLARED,  /* the reverse, during a reload */
+    SEQ_ONCE_DECLARED,  /* the reverse, during a load */
 } seq_origin;
 
 enum { SEQ_MOST_COPY_NUMBER = (1 << 29) - 1 };
@@ -51,7 +51,9 @@ seq_status seq_objects_make_room(seq_vm *vm, uint32_t more);
 uint32_t seq_object_make(seq_vm *vm, seq_label label);
 /* Ends the life of an object that has no actions left. `last` is where it was before they ended. */
 void seq_object_remove(seq_vm *vm, uint32_t object, seq_cell last);
-/* Frees the name of a dead object of the host's, and its row unless tasks are still bound to it. */
+/* Frees the name of a dead object of the host's. */
+void seq_object_unname(seq_vm *vm, uint32_t object);
+/* Likewise, and its row unless tasks are still bound to it. */
 void seq_object_forget(seq_vm *vm, uint32_t object);
 /* Frees the row of a dead object of the host's. A declared object keeps its row and its name. */
 void seq_object_recycle(seq_vm *vm, uint32_t object);
