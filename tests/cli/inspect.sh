@@ -113,3 +113,32 @@ END
     ok a.seq --only game --format json
     json_is '[.spans[] | [.kind, .name, .timescale]]' '[["hold","game",0.5]]'
 }
+
+test_lists_groups_cues_and_a_tweened_var() {
+    given <<'END'
+object cards[5]
+var score = 0
+var cues = [1, 2]
+sequence main {
+    at 2s { cues += [3] }
+    async tween score to 100 over 4s
+    fade cards to 0 over 1s stagger 0.5s
+}
+END
+    ok inspect a.seq --at 1
+    matches out 'tween score +1 +4 '
+    matches out 'fade +cards\[4\] +0 +1 +1 '
+    ok a.seq
+    matches out 'cards\[0-4\] fade ×5 '
+    matches out '^  tween score +█+ '
+    ok a.seq --only score --format json
+    json_is '[.spans[] | [.kind, .name, .end]]' '[["tween","score",4]]'
+    ok sample a.seq --at 1,2 --watch score,cues
+    out_is <<'END'
+time,score,cues
+1,25,"[1, 2]"
+2,50,"[1, 2, 3]"
+END
+    ok sample a.seq --at 4
+    matches out '^time,.*,score$'
+}

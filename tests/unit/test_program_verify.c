@@ -259,7 +259,7 @@ START_TEST(literals_and_items)
     REFUSED("x1 and x2", p->constants.at[literal(SEQ_TYPE_EASE)->first].number = 2);
     REFUSED("no type", p->items.at[0].type = SEQ_TYPE_NONE);
     REFUSED("an item lies outside", p->items.at[1].operand = last_global());
-    REFUSED("items do not exist", SHOW(PRINT)->a++);
+    REFUSED("items do not exist", SHOW(PRINT)->a = p->items.count - 1);
     REFUSED("are shared", *SHOW(EXPECT) = *SHOW(PRINT));
 }
 END_TEST
