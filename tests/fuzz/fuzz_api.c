@@ -34,6 +34,7 @@ static const char *const scripts[] = {
     "    spawn call body(hero); queue ui call guard(cards[0])\n"
     "    for card in hand { call sound(card.tag); queue lanes[0] call hop(card); delay 0.1s }\n"
     "    parallel for card in cards { tween card.glow by 1 over 0.2s; call sound(words) }\n"
+    "    cards[1].parent = hero; translate copy(hero) to cards[1] over 0.2s\n"
     "    request body.stun on hero for 0.3s source words; block ui\n"
     "}\n",
     "property tag = nobody; property glow = (0, 0); var score = false; var words = \"ho\"\n"
@@ -189,6 +190,14 @@ static void on_state(void *user, seq_vm *vm, const seq_state_change *change)
     fuzz_see_text(user, change->to);
 }
 
+static void on_copy(void *user, seq_vm *vm, seq_object copy, seq_object original)
+{
+    (void)user;
+    fuzz_require(seq_alive(vm, copy) && copy.id != original.id, "a copy is a new object");
+    PICK(host.objects) = copy;
+    make_calls_from_callback(vm);
+}
+
 static double own_easing(void *user, double progress)
 {
     return progress * *(const double *)user;
@@ -249,7 +258,7 @@ static void call_on_object(seq_vm *vm)
     seq_group *group = &PICK(host.groups);
     float *field = PICK(host.fields);
     /* clang-format off */
-    switch (draw() % 12) {
+    switch (draw() % 15) {
     case 0: *object = seq_object_create(vm, seldom() ? PICK(names) : NULL); break;
     case 1: *object = seq_find(vm, PICK(names)); break;
     case 2: seq_object_destroy(vm, *object); break;
@@ -261,6 +270,9 @@ static void call_on_object(seq_vm *vm)
     case 8: *group = seq_variable_get(vm, seq_name_find(vm, "hand")).as.group; break;
     case 9: seq_group_add(vm, *group, *object); break;
     case 10: seq_group_remove(vm, *group, *object); break;
+    case 11: seq_set(vm, *object, SEQ_PARENT, seq_object_value(PICK(host.objects))); break;
+    case 12: PICK(host.objects) = seq_object_copy(vm, *object); break;
+    case 13: seq_bind_fields(vm, *object, &(seq_fields){.angle = field, .world = true}); break;
     default: seq_group_destroy(vm, *group); break;
     }
     /* clang-format on */
@@ -329,6 +341,10 @@ static void call_readers(seq_vm *vm)
     seq_name name = draw_name(vm);
     seq_mat4 matrix = seq_matrix(vm, object);
     fuzz_see(world, &matrix, sizeof matrix);
+    seq_vec3 point =
+        seq_local_point(vm, PICK(host.objects), seq_world_point(vm, object, draw_vector()));
+    fuzz_see_value(world, vm, seq_number(point.x + seq_world_opacity(vm, object)));
+    fuzz_see(world, &matrix, seq_matrices(vm, &matrix, 1) ? sizeof matrix : 0);
     fuzz_see_value(world, vm, seq_number(seq_angle(vm, object) + seq_position(vm, object).x));
     fuzz_see_value(world, vm, seq_get(vm, object, property));
     fuzz_see_value(world, vm, seq_variable_get(vm, name));
@@ -382,6 +398,7 @@ static seq_vm *create_vm(void)
     options.portable = flags & 4;
     options.on_event = on_event;
     options.on_state = on_state;
+    options.on_copy = on_copy;
     seq_vm *vm = seq_vm_create(PICK(host.programs), &options);
     fuzz_require(vm, "a VM can be made");
     seq_bind(vm, "sound", on_call, &host.world);

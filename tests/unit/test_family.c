@@ -282,6 +282,28 @@ START_TEST(a_follower_rests_until_a_parent_between_them_moves)
 }
 END_TEST
 
+START_TEST(a_reload_applies_new_parents_and_keeps_copies)
+{
+    seq_vm *vm = host_open("object card; object tray; object gem { parent = card }\n"
+                           "object pip { parent = card }; object lid { parent = tray }",
+                           &(seq_vm_options){.on_destroy = log_destroy});
+    seq_program *edited = host_compile("object card; object gem { parent = card }\n"
+                                       "object pip { parent = gem }; object dot { parent = card }");
+    seq_object card = seq_find(vm, "card"), gem = seq_find(vm, "gem"), found[3];
+    seq_object twin = seq_object_copy(vm, gem);
+    assert_ok(seq_vm_reload(vm, edited));
+    ck_assert_str_eq(host.log, "0 lost tray; 0 lost lid; ");
+    ck_assert_uint_eq(seq_object_children(vm, card, found, 3), 3);
+    ck_assert(found[0].id == gem.id && found[1].id == twin.id);
+    ck_assert_uint_eq(found[2].id, seq_find(vm, "dot").id);
+    ck_assert_uint_eq(seq_get(vm, seq_find(vm, "pip"), SEQ_PARENT).as.object.id, gem.id);
+    assert_ok(seq_object_destroy(vm, seq_object_copy(vm, twin)));
+    assert_contains(host.log, "lost gem#2; ");
+    assert_ok(seq_vm_reload(vm, host.program));
+    seq_program_destroy(edited);
+}
+END_TEST
+
 /* ---- Families that change at random while their members follow each other ---- */
 
 static const char tangle_script[] =
@@ -322,7 +344,7 @@ static void tangle_see(void *hash, seq_vm *vm, seq_call *call)
     *(uint64_t *)hash = seq_hash(*(uint64_t *)hash, &call->args[0].as.vector, sizeof(seq_vec3));
 }
 
-typedef enum pacing { LONG_STEPS, RAGGED_STEPS, ROLLED_BACK, PACINGS } pacing;
+typedef enum pacing { LONG_STEPS, RAGGED_STEPS, ROLLED_BACK, RELOADED, PACINGS } pacing;
 
 static uint64_t play_tangle(uint64_t seed, pacing how)
 {
@@ -340,6 +362,8 @@ static uint64_t play_tangle(uint64_t seed, pacing how)
             assert_ok(seq_vm_copy(vm, snapshot));
             hash = kept;
         }
+        if (how == RELOADED)
+            assert_ok(seq_vm_reload(vm, host.program));
         while (seq_now(vm) < until) {
             seq_time step =
                 how == RAGGED_STEPS ? (seq_time)(seq_random_next(&dice) >> 39) : SEQ_SECOND;
@@ -363,7 +387,7 @@ static uint64_t play_tangle(uint64_t seed, pacing how)
     return hash;
 }
 
-START_TEST(steps_kernels_and_rollbacks_change_no_bit_of_a_tangle)
+START_TEST(steps_rollbacks_and_reloads_change_no_bit_of_a_tangle)
 {
     uint64_t wanted = play_tangle((uint64_t)_i, LONG_STEPS);
     for (int how = RAGGED_STEPS; how < PACINGS; how++)
@@ -419,9 +443,10 @@ Suite *family_suite(void)
         the_host_may_destroy_a_copy_while_it_is_told_of_it,
         a_copy_that_passes_the_limit_makes_nothing,
         a_script_that_has_no_parent_takes_no_memory_for_one,
-        a_follower_rests_until_a_parent_between_them_moves);
+        a_follower_rests_until_a_parent_between_them_moves,
+        a_reload_applies_new_parents_and_keeps_copies);
     host_add_loop(suite, all_at_once_and_in_fields_gives_the_bits_of_one_at_a_time, 4);
-    host_add_loop(suite, steps_kernels_and_rollbacks_change_no_bit_of_a_tangle, 40);
+    host_add_loop(suite, steps_rollbacks_and_reloads_change_no_bit_of_a_tangle, 40);
     host_add_loop(suite, each_allocation_of_a_tangle_may_fail, 4);
     return suite;
 }
