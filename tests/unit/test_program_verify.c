@@ -260,7 +260,7 @@ START_TEST(literals_and_items)
     REFUSED("no type", p->items.at[0].type = SEQ_TYPE_NONE);
     REFUSED("an item lies outside", p->items.at[1].operand = last_global());
     REFUSED("items do not exist", SHOW(PRINT)->a = p->items.count - 1);
-    REFUSED("are shared", *SHOW(EXPECT) = *SHOW(PRINT));
+    REFUSED("are shared", (SHOW(EXPECT)->a = 0, SHOW(EXPECT)->b = p->items.count));
 }
 END_TEST
 
