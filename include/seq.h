@@ -490,7 +490,17 @@ SEQ_API seq_status seq_command(seq_vm *vm, size_t index);
 
 /* ---- Tweens without a script -------------------------------------------------------------- */
 
-typedef enum seq_parts { SEQ_ALL_PARTS, SEQ_X, SEQ_Y, SEQ_XY, SEQ_Z, SEQ_XZ, SEQ_YZ } seq_parts;
+/* A bit for each part. A rotation counts as all three. */
+typedef enum seq_parts {
+    SEQ_ALL_PARTS,
+    SEQ_X,
+    SEQ_Y,
+    SEQ_XY,
+    SEQ_Z,
+    SEQ_XZ,
+    SEQ_YZ,
+    SEQ_XYZ
+} seq_parts;
 
 /* The clauses that bend a tween, as in seq(5). */
 typedef struct seq_shape {
@@ -526,7 +536,16 @@ typedef struct seq_tween {
 SEQ_API seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property,
                             const seq_tween *tween);
 
+/* Moves one to four floats of your own toward `to`. The VM writes them at each step, until their
+ * last job has ended or you release them, which cancels their jobs. */
+SEQ_API seq_job seq_animate_floats(seq_vm *vm, float *floats, const float *to, size_t count,
+                                   const seq_tween *tween);
+SEQ_API seq_status seq_release_floats(seq_vm *vm, const float *floats, size_t count);
+
 /* clang-format off */
+static inline seq_job seq_animate_float(seq_vm *vm, float *value, float to, seq_tween tween)
+{ return seq_animate_floats(vm, value, &to, 1, &tween); }
+
 static inline seq_job seq_translate(seq_vm *vm, seq_object object, seq_tween tween)
 { return seq_animate(vm, object, SEQ_POSITION, &tween); }
 static inline seq_job seq_rotate(seq_vm *vm, seq_object object, seq_tween tween)
@@ -615,9 +634,15 @@ SEQ_API seq_status seq_bind_action(seq_vm *vm, const char *name, const seq_host_
                                    void *user);
 /* Returns how many externs nothing is bound to, and fills in at most `capacity` of their names. */
 SEQ_API size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity);
+
+typedef struct seq_full_type {
+    seq_type type;
+    seq_type member_type; /* what a list holds */
+} seq_full_type;
+
 /* Refuses an extern that the script declares with other types. With NULL, any result will do. */
-SEQ_API seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_type *params,
-                                    size_t count, const seq_type *result);
+SEQ_API seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_full_type *params,
+                                    size_t count, const seq_full_type *result);
 /* Ends a host action, from `begin` on. `result` is NULL if it has none. */
 SEQ_API seq_status seq_action_finish(seq_vm *vm, seq_token token, const seq_value *result);
 

@@ -54,6 +54,9 @@ namespace detail
 template <class T> constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 template <class T> constexpr bool is_text = std::is_convertible_v<const T &, std::string_view>;
 
+template <class T> constexpr bool is_vector = false;
+template <class T> constexpr bool is_vector<std::vector<T>> = true;
+
 template <class T> constexpr seq_type type_of()
 {
     // clang-format off
@@ -68,8 +71,17 @@ template <class T> constexpr seq_type type_of()
     else if constexpr (std::is_same_v<T, object>)   return SEQ_TYPE_OBJECT;
     else if constexpr (std::is_same_v<T, group>)    return SEQ_TYPE_GROUP;
     else if constexpr (std::is_same_v<T, channel>)  return SEQ_TYPE_CHANNEL;
+    else if constexpr (is_vector<T>)                return SEQ_TYPE_LIST;
     else static_assert(!sizeof(T *), "scripts have no type like this one");
     // clang-format on
+}
+
+template <class T> constexpr seq_full_type full_type_of()
+{
+    if constexpr (is_vector<T>)
+        return {SEQ_TYPE_LIST, type_of<typename T::value_type>()};
+    else
+        return {type_of<T>(), SEQ_TYPE_NONE};
 }
 
 // A script's number may not fit an integer, and C++ leaves that conversion undefined.
@@ -90,6 +102,12 @@ template <class T> T unpack(const seq_value &value)
         return number_as<T>(value.as.number);
     } else if constexpr (is_text<T>) {
         return value.as.string;
+    } else if constexpr (is_vector<T>) {
+        T members;
+        members.reserve(value.as.list.count);
+        for (size_t i = 0; i < value.as.list.count; i++)
+            members.push_back(unpack<typename T::value_type>(value.as.list.members[i]));
+        return members;
     } else {
         T bits;
         std::memcpy(&bits, &value.as, sizeof bits);
@@ -102,6 +120,7 @@ template <class T> T unpack(const seq_value &value)
 template <class T> void pack(seq_value &value, const T &given)
 {
     static_assert(!std::is_same_v<T, std::string_view>, "make a std::string of it first");
+    static_assert(!is_vector<T>, "make a seq::list of it first");
     if constexpr (is_number<T>)
         value.as.number = static_cast<double>(given);
     else if constexpr (std::is_same_v<T, std::string>)
@@ -114,7 +133,7 @@ template <class T> void pack(seq_value &value, const T &given)
 
 template <class T> seq_value to_c(const T &given)
 {
-    if constexpr (std::is_base_of_v<seq_value, T>) {
+    if constexpr (std::is_convertible_v<const T &, seq_value>) {
         return given;
     } else {
         seq_value made;
@@ -122,6 +141,38 @@ template <class T> seq_value to_c(const T &given)
         pack(made, given);
         return made;
     }
+}
+
+} // namespace detail
+
+// The members of any container as a script's list. Like a value, it does not copy strings.
+class list
+{
+  public:
+    list() = default;
+
+    template <class Members> explicit list(const Members &members)
+    {
+        for (const auto &member : members)
+            members_.push_back(detail::to_c(member));
+    }
+
+    operator seq_value() const
+    {
+        return seq_list(members_.data(), members_.size());
+    }
+
+  private:
+    std::vector<seq_value> members_;
+};
+
+namespace detail
+{
+
+// An argument in a form that to_c takes, which lasts as long as the expression.
+template <class T> std::conditional_t<is_vector<T>, list, const T &> lend(const T &given)
+{
+    return static_cast<std::conditional_t<is_vector<T>, list, const T &>>(given);
 }
 
 } // namespace detail
@@ -137,6 +188,9 @@ struct value : seq_value {
     {
         if (type != detail::type_of<T>())
             return std::nullopt;
+        if constexpr (detail::is_vector<T>)
+            if (as.list.count && as.list.members->type != detail::full_type_of<T>().member_type)
+                return std::nullopt;
         return detail::unpack<T>(*this);
     }
 };
@@ -267,6 +321,8 @@ struct vm_options : seq_vm_options {
     std::function<void(const seq_message &)> on_message;
     std::function<void(const seq_event &)> on_event;
     std::function<void(const seq_state_change &)> on_state;
+    std::function<void(object copy, object original)> on_copy;
+    std::function<void(object)> on_destroy;
     std::function<void(seq_moment, const seq_activity &)> on_trace;
 };
 
@@ -333,7 +389,7 @@ template <class F> void guard(const seq_vm *vm, F &&callback) noexcept
 template <class Result, class... Params> struct signature {
     using result = std::decay_t<Result>;
     static constexpr size_t count = sizeof...(Params);
-    static constexpr seq_type types[count + 1] = {type_of<std::decay_t<Params>>()...};
+    static constexpr seq_full_type types[count + 1] = {full_type_of<std::decay_t<Params>>()...};
 
     template <class F, class... First>
     static Result invoke(F &function, const seq_call &call, const First &...first)
@@ -372,19 +428,25 @@ template <class F> auto deduce(const F &) -> decltype(deduce(&F::operator()));
 template <class F> using signature_of = decltype(deduce(std::declval<F>()));
 
 template <class F> struct function_binding {
+    using shape = signature_of<F>;
+    using result = typename shape::result;
+
     F function;
-    std::string answer; // A string result must outlive the callback.
+    // A string or a list must outlive the callback that answers with it.
+    std::conditional_t<is_vector<result>, result, std::string> answer;
+    list members;
 
     static void run(void *user, seq_vm *vm, seq_call *call)
     {
-        using shape = signature_of<F>;
         auto &self = *static_cast<function_binding *>(user);
         guard(vm, [&] {
-            if constexpr (std::is_void_v<typename shape::result>)
+            if constexpr (std::is_void_v<result>)
                 shape::invoke(self.function, *call);
-            else if constexpr (is_text<typename shape::result>)
-                call->result.as.string =
-                    (self.answer = shape::invoke(self.function, *call)).c_str();
+            else if constexpr (is_vector<result>)
+                call->result = self.members =
+                    list(self.answer = shape::invoke(self.function, *call));
+            else if constexpr (is_text<result>)
+                pack(call->result, self.answer = shape::invoke(self.function, *call));
             else
                 pack(call->result, shape::invoke(self.function, *call));
         });
@@ -533,7 +595,7 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
     [[nodiscard]] tween &to(double x, double y, double z)    { return to(point(x, y, z)); }
     [[nodiscard]] tween &to(vec2 goal)                       { return to(goal.x, goal.y); }
     [[nodiscard]] tween &to(color goal)                      { return to(goal.r, goal.g, goal.b); }
-    [[nodiscard]] tween &to(vec3 goal)                       { return this->set(&seq_tween::to, goal); }
+    [[nodiscard]] tween &to(vec3 goal)                       { return aim(goal, property_ <= SEQ_SCALE ? SEQ_XYZ : SEQ_ALL_PARTS); }
     [[nodiscard]] tween &to(object target)                   { return bend(&seq_shape::target, target); }
 
     // It moves the parts that `to` names.
@@ -545,20 +607,21 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
 
     [[nodiscard]] tween &arc(double height)                  { return arc(0, height); }
     [[nodiscard]] tween &arc(double x, double y, double z = 0)  { return bend(&seq_shape::arc, point(x, y, z)); }
+    [[nodiscard]] tween &lag(double seconds)                 { return bend(&seq_shape::lag, seconds); }
+    [[nodiscard]] tween &toward_ahead()                      { return bend(&seq_shape::ahead, true); }
     [[nodiscard]] tween &shake(double frequency)             { return bend(&seq_shape::shake, frequency); }
     [[nodiscard]] tween &punch(double swings)                { return bend(&seq_shape::punch, swings); }
     // clang-format on
 
     [[nodiscard]] tween &to(double number)
     {
-        if (!this->options_.parts && property_ != SEQ_ROTATION && property_ != SEQ_SCALE)
-            this->options_.parts = SEQ_X;
-        return to(spread(number));
+        bool is_whole = property_ == SEQ_ROTATION || property_ == SEQ_SCALE;
+        return aim(spread(number), is_whole ? SEQ_XYZ : SEQ_X);
     }
 
     [[nodiscard]] tween &to(double x, double y)
     {
-        return this->set(&seq_tween::parts, SEQ_XY).to(point(x, y, 0));
+        return aim(point(x, y, 0), SEQ_XY);
     }
 
     // A rotation faces an object, a point, or in 2D a pair.
@@ -598,11 +661,17 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
         return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
     }
 
+    tween &aim(vec3 goal, seq_parts parts)
+    {
+        if (!this->options_.parts)
+            this->options_.parts = parts;
+        return this->set(&seq_tween::to, goal);
+    }
+
     vec3 spread(double number) const
     {
         static_assert(TakesNumber, "a position takes two or three numbers, and a colour three");
-        return property_ == SEQ_ROTATION && !this->options_.parts ? point(0, 0, number)
-                                                                  : point(number, number, number);
+        return property_ == SEQ_ROTATION ? point(0, 0, number) : point(number, number, number);
     }
 
     template <class T> tween &bend(T seq_shape::*clause, std::common_type_t<T> given)
@@ -634,6 +703,35 @@ job start(seq_vm *vm, const char *name, seq_job_options &options, const Args &..
 }
 
 } // namespace detail
+
+// A tween on one to four floats of your own, which takes as many numbers.
+template <size_t Count>
+class [[nodiscard]] float_tween : public detail::tween_chain<float_tween<Count>>
+{
+  public:
+    static_assert(Count >= 1 && Count <= 4, "one to four floats can move together");
+
+    float_tween(seq_vm *vm, float *floats) : detail::tween_chain<float_tween>(vm), floats_(floats)
+    {
+    }
+
+    template <class... Numbers> [[nodiscard]] float_tween &to(Numbers... numbers)
+    {
+        static_assert(sizeof...(Numbers) == Count, "give one number for each float");
+        size_t i = 0;
+        ((goal_[i++] = static_cast<float>(numbers)), ...);
+        return *this;
+    }
+
+    job start()
+    {
+        return seq_animate_floats(this->vm_, floats_, goal_, Count, &this->options_);
+    }
+
+  private:
+    float *floats_;
+    float goal_[Count] = {};
+};
 
 // A job that is no tween. `Start` starts it with the options that the chain has set.
 template <class Start>
@@ -720,6 +818,7 @@ class vm
     // clang-format off
     object find(const char *name)                 { return seq_find(handle(), name); }
     object create(const char *name = nullptr)     { return seq_object_create(handle(), name); }
+    object copy(object original)                  { return seq_object_copy(handle(), original); }
     status destroy(object which)                  { return seq_object_destroy(handle(), which); }
     channel find_channel(const char *name)        { return seq_channel_find(handle(), name); }
     property find_property(const char *name)      { return seq_property_find(handle(), name); }
@@ -727,6 +826,9 @@ class vm
     vec3 position(object which)                   { return seq_position(handle(), which); }
     float angle(object which)                     { return seq_angle(handle(), which); }
     seq_mat4 matrix(object which)                 { return seq_matrix(handle(), which); }
+    float world_opacity(object which)             { return seq_world_opacity(handle(), which); }
+    vec3 world(object space, vec3 point = {})     { return seq_world_point(handle(), space, point); }
+    vec3 local(object space, vec3 point)          { return seq_local_point(handle(), space, point); }
     value get(object whose, property which)       { return seq_get(handle(), whose, which); }
     value get(const char *variable)               { return seq_variable_get(handle(), id(variable)); }
     status set(object whose, property which, value to)  { return seq_set(handle(), whose, which, to); }
@@ -742,24 +844,46 @@ class vm
     status stop(object which)                     { return seq_object_stop(handle(), which); }
     status stop(job which)                        { return seq_job_stop(handle(), which); }
     status stop(channel which)                    { return seq_channel_stop(handle(), which); }
+    status finish(channel which)                  { return seq_channel_finish(handle(), which); }
+    status pause(channel which, bool paused = true)  { return seq_channel_pause(handle(), which, paused); }
+    status timescale(channel which, double scale) { return seq_channel_scale(handle(), which, scale); }
+    status timescale(object which, double scale)  { return seq_object_timescale(handle(), which, scale); }
+    status timescale(job which, double scale)     { return seq_job_timescale(handle(), which, scale); }
+    double timescale(channel which)               { return seq_channel_get_scale(handle(), which); }
+    bool is_paused(channel which)                 { return seq_channel_is_paused(handle(), which); }
     // clang-format on
+
+    std::vector<object> children(object parent)
+    {
+        std::vector<object> all(seq_object_children(handle(), parent, nullptr, 0));
+        seq_object_children(handle(), parent, all.data(), all.size());
+        return all;
+    }
 
     seq::tween<true> tween(object whose, property which, seq_parts parts = SEQ_ALL_PARTS)
     {
         return {handle(), whose, which, parts};
     }
 
+    // Floats of your own: vm.tween(volume), vm.tween(array), or vm.tween<3>(&point.x).
+    // clang-format off
+    float_tween<1> tween(float &number)                          { return {handle(), &number}; }
+    template <size_t N> float_tween<N> tween(float (&floats)[N]) { return {handle(), floats}; }
+    template <size_t N> float_tween<N> tween(float *const &first) { return {handle(), first}; }
+    status release(const float &first, size_t count = 1)  { return seq_release_floats(handle(), &first, count); }
+    // clang-format on
+
     template <class... Args> job start(const char *name, const Args &...args)
     {
         seq_job_options options{};
-        return detail::start(handle(), name, options, args...);
+        return detail::start(handle(), name, options, detail::lend(args)...);
     }
 
     // As start, for a job that needs a channel, a turn, an owner or a closure at its end.
     template <class... Args> auto call(const char *name, Args... args)
     {
         return launch(handle(), [=](seq_vm *c, seq_job_options &options) {
-            return detail::start(c, name, options, args...);
+            return detail::start(c, name, options, detail::lend(args)...);
         });
     }
 
@@ -774,13 +898,13 @@ class vm
 
     template <class... Args> status emit(const char *event, const Args &...args)
     {
-        return send(event, object{}, args...);
+        return send(event, object{}, detail::lend(args)...);
     }
 
     // Unlike seq_emit, this takes no zero object for "plainly".
     template <class... Args> status emit(object on, const char *event, const Args &...args)
     {
-        return on.id ? send(event, on, args...) : SEQ_ERR_STALE;
+        return on.id ? send(event, on, detail::lend(args)...) : SEQ_ERR_STALE;
     }
 
     // Binds an `extern` whose types are those of the closure. Before its arguments, the closure
@@ -789,8 +913,8 @@ class vm
     {
         using shape = detail::signature_of<F>;
         using binding = detail::function_binding<F>;
-        seq_type result = detail::type_of<typename shape::result>();
-        return install<shape>(name, &result, binding{std::move(function), {}}, [&](void *user) {
+        seq_full_type result = detail::full_type_of<typename shape::result>();
+        return install<shape>(name, &result, binding{std::move(function), {}, {}}, [&](void *user) {
             return seq_bind(handle(), name, binding::run, user);
         });
     }
@@ -857,6 +981,14 @@ class vm
             c.on_state = [](void *user, seq_vm *, const seq_state_change *change) {
                 relay<&vm_options::on_state>(user, *change);
             };
+        if (given.on_copy)
+            c.on_copy = [](void *user, seq_vm *, object copy, object original) {
+                relay<&vm_options::on_copy>(user, copy, original);
+            };
+        if (given.on_destroy)
+            c.on_destroy = [](void *user, seq_vm *, object gone) {
+                relay<&vm_options::on_destroy>(user, gone);
+            };
         if (given.on_trace)
             c.on_trace = [](void *user, const seq_vm *, seq_moment when, const seq_activity *what) {
                 relay<&vm_options::on_trace>(user, when, *what);
@@ -881,7 +1013,7 @@ class vm
 
     // The table of bindings is replaced whole, since copies of this VM share the old one.
     template <class Shape, class Binding, class Bind>
-    status install(const char *name, const seq_type *result, Binding binding, Bind bind_in_c)
+    status install(const char *name, const seq_full_type *result, Binding binding, Bind bind_in_c)
     {
         using table = detail::vm_state::bindings_by_name;
         status checked = seq_extern_check(handle(), name, Shape::types, Shape::count, result);

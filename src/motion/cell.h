@@ -25,9 +25,6 @@ typedef struct seq_cell {
 #pragma pack(pop)
 _Static_assert(_Alignof(seq_cell) == 4, "cells lie in stores and in the host's matrices");
 
-/* A set of parts is a set of bits, as in seq_parts. A rotation counts as all three. */
-enum { SEQ_XYZ = 7 };
-
 SEQ_INLINE seq_cell seq_cell_make(float x, float y, float z, float w)
 {
     return (seq_cell){{x, y, z, w}};

@@ -38,6 +38,8 @@ enum { SEQ_RECENTLY_DESTROYED = 256 };
 typedef struct seq_own {
     seq_vm_options options;
     struct seq_host_state *host;
+    /* If set, it is told of a job's end just before the job's own callback is. */
+    void (*before_on_end)(seq_vm *vm, seq_job job);
     seq_float_mode float_mode;
     seq_phase phase;
     seq_status error;

@@ -62,6 +62,30 @@ START_TEST(closures_get_and_give_every_type)
 }
 END_TEST
 
+START_TEST(a_vector_is_a_list)
+{
+    seq::vm vm = open_vm(R"(
+        var scores = [1]
+        extern names(numbers: [number]) -> [string]
+        sequence main(numbers: [number]) { print names(numbers + scores) })");
+    auto names = [](const std::vector<int> &numbers) {
+        std::vector<std::string> made;
+        for (int number : numbers)
+            made.push_back("number " + std::to_string(number));
+        return made;
+    };
+    ck_assert_int_eq(vm.bind("names", [](std::vector<bool>) { return std::vector<std::string>(); }),
+                     SEQ_ERR_TYPE);
+    ck_assert_int_eq(vm.bind("names", names), SEQ_OK);
+    ck_assert_int_eq(vm.set("scores", seq::list(std::vector<float>{7})), SEQ_OK);
+    vm.start("main", std::vector<int>{4, 5});
+    vm.step(0);
+    ck_assert_str_eq(said.c_str(), R"(["number 4", "number 5", "number 7"])");
+    ck_assert(vm.get("scores").to<std::vector<int>>() == std::vector<int>{7});
+    ck_assert(!vm.get("scores").to<std::vector<std::string>>());
+}
+END_TEST
+
 double halve(double number) noexcept
 {
     return number / 2;
@@ -107,7 +131,9 @@ START_TEST(a_number_or_a_pair_means_what_it_means_in_a_script)
             delay 1s
             async translate a[0] to (3, 4) over 1s ease out_back
             async scale a[0] from 0.5 to 1.2 over 1s
-            async rotate a[0] to 90 over 1s
+            async rotate a[0] from 10 to 90 over 1s
+            async rotate a[3] toward ahead lag 0.1s
+            async tween a[4].rotation.y toward hoop over 1s
             async fade a[0] to 0.25 over 1s delay 0.1s
             async tint a[0] to rgb(1, 0, 0) over 0.3s yoyo
             async translate a[1] by (2, 0) arc 3 speed 2
@@ -129,7 +155,9 @@ START_TEST(a_number_or_a_pair_means_what_it_means_in_a_script)
     }
     vm.translate(b[0]).to(3, 4).over(1).ease(SEQ_OUT_BACK).start();
     vm.scale(b[0]).from(0.5).to(1.2).over(1).start();
-    vm.rotate(b[0]).to(90).over(1).start();
+    vm.rotate(b[0]).to(90).from(10).over(1).start();
+    vm.rotate(b[3]).toward_ahead().lag(0.1).start();
+    vm.tween(b[4], SEQ_ROTATION, SEQ_Y).toward(vm.find("hoop")).over(1).start();
     vm.fade(b[0]).to(0.25).over(1).delay(0.1).start();
     vm.tint(b[0]).to(seq::color{1, 0, 0}).over(0.3).yoyo().start();
     vm.translate(b[1]).by(2, 0).arc(3).speed(2).start();
@@ -153,6 +181,21 @@ START_TEST(a_number_or_a_pair_means_what_it_means_in_a_script)
         }
     }
     assert_vector(vm.position(b[0]), 3, 4, 7);
+}
+END_TEST
+
+START_TEST(floats_are_tweened_in_place)
+{
+    seq::vm vm = open_vm();
+    float volume = 1, rgba[] = {0, 0, 0, 1};
+    seq::vec3 point{1, 2, 3};
+    vm.tween(volume).to(0).over(2).start();
+    vm.tween(rgba).to(1, 1, 1, 0).over(4).start();
+    vm.tween<3>(&point.x).by(2, 2, 2).over(1).then([&] { vm.release(volume); });
+    vm.step(0.5);
+    vm.step(1.5);
+    ck_assert(volume == 0.75F && rgba[0] == 0.5F && rgba[3] == 0.5F);
+    assert_vector(point, 3, 4, 5);
 }
 END_TEST
 
@@ -322,6 +365,28 @@ START_TEST(options_take_closures)
 }
 END_TEST
 
+START_TEST(the_host_hears_of_copies_and_of_ends)
+{
+    std::vector<uint64_t> heard;
+    seq::vm_options options;
+    options.on_copy = [&](seq::object copy, seq::object) { heard.push_back(copy.id); };
+    options.on_destroy = [&](seq::object gone) { heard.push_back(gone.id); };
+    seq::vm vm(seq::program::compile("sequence twin(o: object) { destroy copy(o) }"), options);
+    seq::object hand = vm.create(), card = vm.create();
+    float volume = 1;
+    vm.set(card, SEQ_PARENT, hand);
+    vm.set(hand, SEQ_POSITION, seq::vec2{3, 4});
+    vm.tween(volume).to(0).over(1).start();
+    vm.start("twin", card);
+    vm.step(2);
+    ck_assert(heard.size() == 2 && heard[0] == heard[1] && volume == 0);
+    seq::object second = vm.copy(card);
+    ck_assert(vm.children(hand).size() == 2 && vm.children(hand)[1].id == second.id);
+    assert_vector(vm.world(second), 3, 4, 0);
+    assert_vector(vm.local(second, {}), -3, -4, 0);
+}
+END_TEST
+
 START_TEST(a_vm_keeps_its_program_through_reloads)
 {
     seq::vm vm = open_vm("let speed_limit = 1");
@@ -339,13 +404,14 @@ int main()
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, 300);
     for (const TTest *test :
-         {closures_get_and_give_every_type, a_closure_of_other_types_is_refused,
+         {closures_get_and_give_every_type, the_host_hears_of_copies_and_of_ends,
+          a_vector_is_a_list, a_closure_of_other_types_is_refused,
           values_convert_only_to_their_own_type, a_number_or_a_pair_means_what_it_means_in_a_script,
           a_closure_without_a_parameter_runs_only_after_a_job_that_is_done,
           a_jobs_closure_is_freed_however_the_job_ends, closures_live_through_rollbacks,
           a_closure_may_replace_its_own_binding, host_actions_are_closures,
           an_exception_waits_for_the_end_of_the_step, options_take_closures,
-          a_vm_keeps_its_program_through_reloads})
+          a_vm_keeps_its_program_through_reloads, floats_are_tweened_in_place})
         tcase_add_test(tests, test);
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

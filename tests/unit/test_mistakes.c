@@ -103,6 +103,33 @@ START_TEST(a_refused_call_names_its_culprit_and_its_cause)
 }
 END_TEST
 
+START_TEST(the_slips_of_a_2d_game_are_explained_once)
+{
+    seq_vm *vm = host_open(script, NULL);
+    seq_object hero = seq_find(vm, "hero");
+    seq_set(vm, hero, SEQ_POSITION, seq_vector(0, 0, 5));
+    seq_tween slow = {.seconds = 1}, one = {.to.x = 90, .seconds = 1}, meant = one;
+    meant.parts = SEQ_XYZ;
+    ck_assert(seq_rotate(vm, hero, one).id && seq_scale(vm, seq_find(vm, "cards[0]"), meant).id);
+    seq_angle(vm, hero);
+    seq_translate2(vm, hero, 3, 4, slow);
+    seq_rotate2(vm, hero, 90, slow);
+    seq_scale2(vm, hero, 2, 3, slow);
+    seq_step(vm, 1);
+    assert_at(hero, 3, 4, 5);
+    assert_near(seq_get(vm, hero, SEQ_SCALE).as.vector, 2, 3, 1);
+    ck_assert(seq_angle(vm, hero) == 90 && host.messages.warnings == 0);
+    for (int twice = 0; twice < 2; twice++)
+        ck_assert(seq_scale(vm, hero, one).id && seq_rotate(vm, hero, one).id &&
+                  seq_translate(vm, hero, one).id);
+    ck_assert_uint_eq(host.messages.warnings, 3);
+    assert_contains(host.messages.text, "seq_animate: 'hero.scale': this scales y and z to 0");
+    assert_contains(host.messages.text, "seq_rotate2");
+    assert_contains(host.messages.text, "seq_translate2");
+    ck_assert_int_eq(seq_last_error(vm), SEQ_OK);
+}
+END_TEST
+
 START_TEST(a_mistake_in_every_frame_is_told_once)
 {
     seq_vm *vm = host_open(script, NULL);
@@ -173,7 +200,7 @@ END_TEST
 START_TEST(an_extern_is_checked_against_the_hosts_types)
 {
     seq_vm *vm = host_open(script, NULL);
-    const seq_type number = SEQ_TYPE_NUMBER, string = SEQ_TYPE_STRING;
+    const seq_full_type number = {.type = SEQ_TYPE_NUMBER}, string = {.type = SEQ_TYPE_STRING};
     assert_ok(seq_extern_check(vm, "roll", &number, 1, &number));
     assert_ok(seq_extern_check(vm, "ask", &string, 1, NULL));
     assert_told(seq_extern_check(vm, "roll", &string, 1, &number),
@@ -215,7 +242,7 @@ END_TEST
 Suite *mistakes_suite(void)
 {
     return HOST_SUITE(
-        "mistakes", a_failed_lookup_says_what_was_meant,
+        "mistakes", the_slips_of_a_2d_game_are_explained_once, a_failed_lookup_says_what_was_meant,
         a_refused_call_names_its_culprit_and_its_cause, a_mistake_in_every_frame_is_told_once,
         mistakes_that_differ_only_in_a_name_are_cut_short,
         a_mistake_inside_on_message_is_told_after_it, the_job_of_a_refused_call_has_failed,

@@ -1,6 +1,6 @@
-/* Finding the strings and lists that are in use. Slots have no tags, but the program says which
- * locals are alive wherever a task can wait. Only of a task that is about to run or to end is every
- * slot looked at; no number looks like an id. */
+/* Finding the strings, lists and curves that are in use. Slots have no tags, but the program says
+ * which locals are alive wherever a task can wait. Only of a task that is about to run or to end is
+ * every slot looked at; no number looks like an id. */
 #include "vm/behaviour/collector.h"
 
 #include "vm/behaviour/events.h"
@@ -12,6 +12,13 @@
 
 enum { LEAST_COLLECTABLE_BYTES = 1 << 16 };
 
+static void mark_curve(seq_vm *vm, uint64_t bits)
+{
+    uint32_t number = seq_ease_number(vm, bits);
+    if (number != SEQ_NO_INDEX)
+        seq_curve_keep(&vm->motion, number);
+}
+
 static void mark_slots(seq_vm *vm, const seq_slot *slots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -19,6 +26,7 @@ static void mark_slots(seq_vm *vm, const seq_slot *slots, uint32_t count)
         memcpy(&bits, slots + i, sizeof bits);
         seq_string_mark(vm, bits);
         seq_list_mark(vm, bits);
+        mark_curve(vm, bits);
     }
 }
 
@@ -89,6 +97,27 @@ static size_t mark_properties(seq_vm *vm)
     return searched;
 }
 
+/* Slots have been marked, and the motion layer knows the curves of its own actions. */
+static size_t curves_collect(seq_vm *vm)
+{
+    if (!vm->motion.curves.live)
+        return 0;
+    for (uint32_t i = 0; i < vm->list_store.words.count; i++) {
+        uint64_t bits;
+        memcpy(&bits, vm->list_store.words.at + i, sizeof bits);
+        mark_curve(vm, bits);
+    }
+    for (uint32_t i = 1; i < vm->cleanups.count; i++) {
+        const seq_cleanup *cleanup = &vm->cleanups.at[i];
+        if (cleanup->kind == SEQ_CLEANUP_QUEUED_TWEEN) {
+            const seq_order *order = seq_store_at(vm->store, seq_order, cleanup->bound.order);
+            seq_curve_keep(&vm->motion, seq_order_describe(&vm->motion, order).curve);
+        }
+    }
+    seq_curves_sweep(&vm->motion);
+    return (size_t)8 * (vm->cleanups.count + seq_action_limit(&vm->motion));
+}
+
 void seq_collect(seq_vm *vm)
 {
     for (uint32_t i = 1; i < vm->tasks.count; i++)
@@ -109,6 +138,7 @@ void seq_collect(seq_vm *vm)
     size_t searched = mark_properties(vm) + vm->store.words.count + vm->globals.count +
                       vm->requests.count + vm->objects.count + vm->channels.count +
                       (size_t)8 * vm->tasks.count + vm->strings.count + vm->lists.count;
+    searched += curves_collect(vm);
     seq_lists_sweep(vm);
     seq_strings_sweep(vm);
     /* The next collection is due when as much has been made as this one had to go through. */

@@ -1,4 +1,4 @@
-/* Freeing the strings and lists that nothing can reach any more. */
+/* Freeing the strings, lists and curves that nothing can reach any more. */
 #ifndef SEQ_VM_BEHAVIOUR_COLLECTOR_H
 #define SEQ_VM_BEHAVIOUR_COLLECTOR_H
 

@@ -1,5 +1,6 @@
 /* The host's calls on channels. */
 #include "vm/behaviour/host_actions.h"
+#include "vm/host/floats.h"
 #include "vm/host/lookup.h"
 #include "vm/tasks/actions.h"
 #include "vm/tasks/ending.h"
@@ -98,6 +99,7 @@ static seq_status cancel_jobs(seq_vm *vm, uint32_t channel)
     for (uint32_t i = before; i < end; i++)
         seq_job_cancel(vm, asked->at[i].index);
     seq_channel_cancel_tweens(vm, channel, &work);
+    seq_floats_update(vm);
     return SEQ_OK;
 }
 

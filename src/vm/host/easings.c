@@ -49,6 +49,9 @@ static seq_status destroy_ease(seq_vm *vm, seq_ease ease)
     if (number < SEQ_EASE_COUNT || !seq_curve_release(&vm->motion, number))
         return seq_refuse(vm, SEQ_ERR_STALE,
                           "the easing is not one that the host made, or was destroyed already");
+    /* It may be garbage now, which brings the next collection nearer. */
+    size_t bytes = SEQ_TABLE_SEGMENTS * sizeof(float), *allowed = &vm->collectable_bytes_allowed;
+    *allowed -= *allowed < bytes ? *allowed : bytes;
     return SEQ_OK;
 }
 

@@ -69,8 +69,13 @@ size_t seq_unbound_externs(const seq_vm *vm, const char **names, size_t capacity
     return count;
 }
 
-static seq_status check_extern(seq_vm *vm, const char *name, const seq_type *params, size_t count,
-                               const seq_type *result)
+static seq_type type_from_host(seq_full_type given)
+{
+    return given.type == SEQ_TYPE_LIST ? seq_list_of(given.member_type) : given.type;
+}
+
+static seq_status check_extern(seq_vm *vm, const char *name, const seq_full_type *params,
+                               size_t count, const seq_full_type *result)
 {
     uint32_t symbol = 0;
     SEQ_TRY(seq_symbol_by_text(vm, name, EXTERN_KINDS, &symbol));
@@ -80,21 +85,21 @@ static seq_status check_extern(seq_vm *vm, const char *name, const seq_type *par
                           "the script gives '%s' %u parameters, and the host gives it %llu", name,
                           declared->count, params ? (unsigned long long)count : 0);
     for (uint32_t i = 0; i < count; i++)
-        if (params[i] != seq_type_for_host(param[i].type))
+        if (type_from_host(params[i]) != param[i].type)
             return seq_refuse(
                 vm, SEQ_ERR_TYPE,
                 "the parameter '%s' of '%s' has type %s in the script, and %s in the host",
                 seq_symbol_name(vm, symbol + 1 + i), name, seq_type_name(param[i].type),
-                seq_type_name(params[i]));
-    if (result && *result != seq_type_for_host(declared->type))
+                seq_type_name(type_from_host(params[i])));
+    if (result && type_from_host(*result) != declared->type)
         return seq_refuse(vm, SEQ_ERR_TYPE,
                           "the result of '%s' has type %s in the script, and %s in the host", name,
-                          seq_type_name(declared->type), seq_type_name(*result));
+                          seq_type_name(declared->type), seq_type_name(type_from_host(*result)));
     return SEQ_OK;
 }
 
-seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_type *params, size_t count,
-                            const seq_type *result)
+seq_status seq_extern_check(seq_vm *vm, const char *name, const seq_full_type *params, size_t count,
+                            const seq_full_type *result)
 {
     return seq_record(vm, check_extern(vm, name, params, count, result));
 }

@@ -232,6 +232,7 @@ static seq_status bind_fields(seq_vm *vm, seq_object id, const seq_fields *given
     SEQ_TRY(seq_object_enter(vm, id, &object));
     if (!given)
         return fields_replace(vm, object, 0, vm->properties.count, NULL, 0);
+    vm->own.host->draws_in_2d |= given->position2 || given->angle || given->scale2;
     if (given->world)
         return bind_in_world(vm, object, given);
     const field_request requests[] = {{given->position, SEQ_POSITION, SEQ_FIELD_THREE_FLOATS},

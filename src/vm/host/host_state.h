@@ -66,6 +66,7 @@ typedef struct seq_refusals {
     seq_told_line told[256];
     uint32_t told_count;
     seq_time told_since;
+    uint32_t slips_told; /* A bit for each property. */
     /* A line about a call from inside on_message or on_trace, which waits for the step's end. */
     char held[384];
 } seq_refusals;
@@ -73,7 +74,31 @@ typedef struct seq_refusals {
 typedef SEQ_ARRAY(seq_object) seq_objects;
 typedef SEQ_ARRAY(seq_value) seq_values;
 
+/* A float of the host's that jobs are moving. */
+typedef struct seq_held_float {
+    float *at;         /* This is NULL once the host has taken it back. */
+    seq_object object; /* The carrier whose x stands for it. */
+    uint32_t users, next;
+} seq_held_float;
+
+typedef struct seq_float_job {
+    seq_job id;
+    uint32_t held[4], count; /* The count is 0 in a free record. */
+    uint32_t next;
+} seq_float_job;
+
+typedef struct seq_floats {
+    SEQ_SLAB(seq_held_float) held;
+    SEQ_SLAB(seq_float_job) jobs;
+    seq_map index; /* It finds both kinds of record, by address and by job. */
+    /* Carriers that a copy or a load brought, to be destroyed once nothing moves them. */
+    seq_objects orphans;
+} seq_floats;
+
 typedef struct seq_host_state {
+    /* The host has asked for an angle or bound a pair, so it probably draws a plane. */
+    bool draws_in_2d;
+    seq_floats floats;
     seq_bound_fields fields;
     seq_world_fields world_fields;
     seq_objects changed;

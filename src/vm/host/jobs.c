@@ -1,36 +1,28 @@
 /* The host's calls that start jobs, ask about them and stop them. */
-#include "vm/tasks/jobs.h"
+#include "vm/host/jobs.h"
+
 #include "vm/behaviour/holding.h"
 #include "vm/behaviour/pools.h"
+#include "vm/host/floats.h"
 #include "vm/host/lookup.h"
+#include "vm/host/slips.h"
 #include "vm/host/tweens.h"
 #include "vm/step/step.h"
-#include "vm/tasks/actions.h"
 #include "vm/tasks/ending.h"
+#include "vm/tasks/jobs.h"
 
-/* Checks what all jobs have. */
-SEQ_INLINE seq_status job_enter(seq_vm *vm, seq_channel id, seq_turn turn, uint32_t *channel)
-{
-    SEQ_TRY(seq_api_enter_charged(vm));
-    SEQ_TRY(seq_channel_resolve(vm, id.id, channel));
-    return (unsigned)turn <= SEQ_IN_TURN_ASYNC
-               ? SEQ_OK
-               : seq_refuse(vm, SEQ_ERR_RANGE, "the turn is no seq_turn");
-}
-
-/* Sets aside the room for a job's task, its callback, and its owner or its order. */
-static seq_status job_make_room(seq_vm *vm, seq_turn turn)
+seq_status seq_host_job_make_room(seq_vm *vm, seq_turn turn)
 {
     SEQ_TRY(seq_job_reserve(vm, turn != SEQ_AT_ONCE));
-    return seq_cleanups_reserve(vm, 2) ? SEQ_OK : SEQ_ERR_MEMORY;
+    return seq_cleanups_reserve(vm, 1 + SEQ_MOST_ORDERS) ? SEQ_OK : SEQ_ERR_MEMORY;
 }
 
 static seq_status job_prepare(seq_vm *vm, const seq_job_options *options, uint32_t *channel)
 {
-    SEQ_TRY(job_enter(vm, options->channel, options->turn, channel));
+    SEQ_TRY(seq_host_job_enter(vm, options->channel, options->turn, channel));
     if (options->owner.id && !seq_alive(vm, options->owner))
         return seq_refuse_id(vm, SEQ_TYPE_OBJECT, options->owner.id);
-    return job_make_room(vm, options->turn);
+    return seq_host_job_make_room(vm, options->turn);
 }
 
 /* ---- Sequences, brains and pools ---- */
@@ -105,36 +97,37 @@ seq_job seq_delay(seq_vm *vm, double seconds, const seq_job_options *options)
 }
 
 static seq_status queue_tween(seq_vm *vm, uint32_t channel, const seq_tween *tween,
-                              const seq_order *order, seq_job *id)
+                              const seq_order *orders, uint32_t count, seq_job *id)
 {
-    uint32_t block = seq_store_alloc(SEQ_MEMORY(vm), &vm->store, SEQ_WORDS(sizeof *order));
-    if (!block) {
-        seq_order_discard(&vm->motion, order);
-        return SEQ_ERR_MEMORY;
+    uint32_t blocks[SEQ_MOST_ORDERS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(blocks[i] = seq_store_alloc(SEQ_MEMORY(vm), &vm->store, SEQ_WORDS(sizeof *orders)))) {
+            while (i--)
+                seq_store_free(&vm->store, blocks[i], SEQ_WORDS(sizeof *orders));
+            seq_orders_discard(vm, orders, count);
+            return SEQ_ERR_MEMORY;
+        }
+        *seq_store_at(vm->store, seq_order, blocks[i]) = orders[i];
     }
-    *seq_store_at(vm->store, seq_order, block) = *order;
     uint32_t job = codeless_job_make(vm, SEQ_TASK_TWEEN, channel);
     *id = seq_job_id(vm, job);
     seq_job_attach(vm, job, (seq_on_end){tween->on_end, tween->user, tween->tag}, (seq_object){0});
-    seq_cleanup_at(vm, seq_cleanup_bind(vm, job, SEQ_CLEANUP_QUEUED_TWEEN, order->object))
-        ->bound.order = block;
+    while (count--)
+        seq_cleanup_at(vm,
+                       seq_cleanup_bind(vm, job, SEQ_CLEANUP_QUEUED_TWEEN, orders[count].object))
+            ->bound.order = blocks[count];
     seq_job_submit(vm, job, tween->turn);
     return SEQ_OK;
 }
 
-SEQ_APART static seq_status start_tween_with_task(seq_vm *vm, seq_object object,
-                                                  seq_property property, uint32_t channel,
-                                                  const seq_tween *tween, seq_job *id)
+seq_status seq_host_tween_start(seq_vm *vm, uint32_t channel, const seq_tween *tween,
+                                seq_order *orders, uint32_t count, seq_job *id)
 {
-    seq_order order;
-    SEQ_TRY(job_make_room(vm, tween->turn));
-    SEQ_TRY(seq_tween_order(vm, object, property, channel, tween, &order));
     if (tween->turn != SEQ_AT_ONCE)
-        return queue_tween(vm, channel, tween, &order, id);
-
+        return queue_tween(vm, channel, tween, orders, count, id);
     uint32_t job = codeless_job_make(vm, SEQ_TASK_TWEEN, channel);
     seq_job_admit(vm, job);
-    seq_status status = seq_act(vm, job, &order);
+    seq_status status = seq_act_together(vm, job, orders, count);
     if (status == SEQ_OK) {
         *id = seq_job_id(vm, job);
         seq_job_attach(vm, job, (seq_on_end){tween->on_end, tween->user, tween->tag},
@@ -143,6 +136,16 @@ SEQ_APART static seq_status start_tween_with_task(seq_vm *vm, seq_object object,
     if (seq_task_at(vm, job)->wait == SEQ_WAIT_NONE)
         seq_task_discard(vm, job, SEQ_WAIT_DONE);
     return status;
+}
+
+SEQ_APART static seq_status start_tween_with_task(seq_vm *vm, seq_object object,
+                                                  seq_property property, uint32_t channel,
+                                                  const seq_tween *tween, seq_job *id)
+{
+    seq_order order;
+    SEQ_TRY(seq_host_job_make_room(vm, tween->turn));
+    SEQ_TRY(seq_tween_order(vm, object, property, channel, tween, &order));
+    return seq_host_tween_start(vm, channel, tween, &order, 1, id);
 }
 
 /* Most tweens need no task. This gives the action of such a one, or 0 for any other, and for one
@@ -166,7 +169,9 @@ SEQ_INLINE seq_status start_tween(seq_vm *vm, seq_object object, seq_property pr
                                   const seq_tween *tween, seq_job *id)
 {
     uint32_t channel = 0;
-    SEQ_TRY(job_enter(vm, tween->channel, tween->turn, &channel));
+    SEQ_TRY(seq_host_job_enter(vm, tween->channel, tween->turn, &channel));
+    if (SEQ_UNLIKELY(seq_may_be_a_slip(vm, property, tween)))
+        seq_warn_of_slip(vm, object, property, tween);
     uint32_t action = start_bare_tween(vm, object, property, channel, tween);
     if (SEQ_UNLIKELY(!action))
         return start_tween_with_task(vm, object, property, channel, tween, id);
@@ -226,6 +231,7 @@ static seq_status stop_job(seq_vm *vm, seq_job id)
     if (!seq_worklist_reserve(vm, &vm->asked, 1))
         return SEQ_ERR_MEMORY;
     seq_job_cancel(vm, job);
+    seq_floats_job_ended(vm, id);
     return SEQ_OK;
 }
 

@@ -62,6 +62,7 @@ float seq_angle(seq_vm *vm, seq_object object)
     seq_cell rotation = read_built_in(vm, __func__, object, SEQ_ROTATION);
     seq_float_mode mode = {0};
     seq_float_mode_reset(&mode);
+    vm->own.host->draws_in_2d = true;
     float angle = seq_rotation_angle(rotation);
     seq_float_mode_restore(&mode);
     return angle;

@@ -1,7 +1,9 @@
 /* Making, copying, saving, loading, reloading and stepping a VM. */
+#include "program/relay.h"
 #include "vm/behaviour/host_actions.h"
 #include "vm/host/call.h"
 #include "vm/host/fields.h"
+#include "vm/host/floats.h"
 #include "vm/save/save.h"
 #include "vm/step/step.h"
 
@@ -20,6 +22,10 @@ static void vm_release(seq_vm *vm)
         seq_array_free(SEQ_MEMORY(vm), host->fields.records);
         seq_array_free(SEQ_MEMORY(vm), host->fields.by_cell);
         seq_array_free(SEQ_MEMORY(vm), host->world_fields.by_object);
+        seq_array_free(SEQ_MEMORY(vm), host->floats.held);
+        seq_array_free(SEQ_MEMORY(vm), host->floats.jobs);
+        seq_array_free(SEQ_MEMORY(vm), host->floats.index.entries);
+        seq_array_free(SEQ_MEMORY(vm), host->floats.orphans);
         seq_array_free(SEQ_MEMORY(vm), host->changed);
         seq_array_free(SEQ_MEMORY(vm), host->changed_bits);
         for (uint32_t i = 0; i < host->members.count; i++)
@@ -65,6 +71,13 @@ void seq_vm_destroy(seq_vm *vm)
         vm_release(vm);
 }
 
+/* Forgets the pointers of the host's that a new state has no use for. */
+static void prune_pointers(seq_vm *vm)
+{
+    seq_fields_prune(vm);
+    seq_floats_prune(vm);
+}
+
 static seq_status copy_vm(seq_vm *to, const seq_vm *from)
 {
     SEQ_TRY(seq_api_enter_idle(to));
@@ -74,7 +87,7 @@ static seq_status copy_vm(seq_vm *to, const seq_vm *from)
         return SEQ_OK;
     seq_fields_prune(to);
     SEQ_TRY(seq_vm_copy_state(to, from));
-    seq_fields_prune(to);
+    prune_pointers(to);
     return SEQ_OK;
 }
 
@@ -88,7 +101,7 @@ static seq_status reload_vm(seq_vm *vm, const seq_program *program)
     SEQ_TRY(seq_api_enter_idle(vm));
     if (!program)
         return seq_refuse(vm, SEQ_ERR_SCRIPT, "the program is NULL, as after a failed compilation");
-    seq_status status = seq_vm_change_program(vm, program, seq_fields_prune);
+    seq_status status = seq_vm_change_program(vm, program, prune_pointers);
     seq_fields_prune(vm);
     if (status == SEQ_OK || status == SEQ_ERR_MEMORY)
         return status;
@@ -109,12 +122,13 @@ seq_status seq_vm_save(const seq_vm *vm, seq_writer *writer, void *user)
     if (vm->own.phase != SEQ_PHASE_IDLE)
         return seq_record(teller, seq_refuse_busy(teller));
     const char *cause = "the writer is NULL";
-    seq_float_mode mode = {0};
-    seq_float_mode_reset(&mode);
+    seq_writer_relay relay = {.writer = writer, .user = user};
+    seq_float_mode_reset(&relay.host_mode);
     teller->own.phase = SEQ_PHASE_WATCHED;
-    seq_status status = writer ? seq_vm_write_state(vm, writer, user, &cause) : SEQ_ERR_RANGE;
+    seq_status status =
+        writer ? seq_vm_write_state(vm, seq_relay_write, &relay, &cause) : SEQ_ERR_RANGE;
     teller->own.phase = SEQ_PHASE_IDLE;
-    seq_float_mode_restore(&mode);
+    seq_float_mode_restore(&relay.host_mode);
     return seq_record(teller, status ? seq_refuse(teller, status, "%s", cause) : status);
 }
 
@@ -122,7 +136,7 @@ static seq_status load_vm(seq_vm *vm, const void *bytes, size_t size)
 {
     SEQ_TRY(seq_api_enter_idle(vm));
     seq_fields_prune(vm);
-    SEQ_TRY(seq_vm_read_state(vm, bytes, size, seq_fields_prune));
+    SEQ_TRY(seq_vm_read_state(vm, bytes, size, prune_pointers));
     seq_fields_prune(vm);
     return SEQ_OK;
 }
@@ -188,6 +202,7 @@ static seq_status step_by_flicks(seq_vm *vm, seq_time flicks)
     vm->own.fault = SEQ_OK;
     seq_status status = step_to(vm, seq_vm_now(vm) + flicks);
     seq_motion_evaluate(&vm->motion);
+    seq_floats_update(vm);
     vm->own.changed_is_known = false;
     if (!seq_fields_update(vm) || vm->own.fault == SEQ_ERR_MEMORY)
         status = SEQ_ERR_MEMORY;

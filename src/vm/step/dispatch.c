@@ -100,6 +100,8 @@ static void report_end(seq_vm *vm, seq_work_item item)
     seq_cleanup cleanup = *seq_cleanup_at(vm, item.index);
     seq_cleanup_free(vm, item.index);
     seq_job job = {seq_id_make(vm, SEQ_ID_JOB, cleanup.task, item.version)};
+    if (SEQ_UNLIKELY(vm->own.before_on_end))
+        vm->own.before_on_end(vm, job);
     seq_on_end on_end = cleanup.on_end;
     const seq_vm_options *options = &vm->own.options;
     if (on_end.function)

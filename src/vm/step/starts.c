@@ -70,14 +70,17 @@ static seq_status begin_delay(seq_vm *vm, uint32_t job)
 
 static seq_status begin_tween(seq_vm *vm, uint32_t job)
 {
-    seq_order *queued = seq_store_at(
-        vm->store, seq_order, seq_cleanup_at(vm, seq_task_at(vm, job)->last_cleanup)->bound.order);
-    seq_order order = *queued;
-    /* The action takes the shape over from the cleanup. */
-    queued->shape = 0;
-    seq_cleanup_undo(vm, job);
-    order.clock = seq_task_at(vm, job)->clock;
-    return seq_act(vm, job, &order);
+    seq_order orders[SEQ_MOST_ORDERS];
+    uint32_t count = 0;
+    for (const seq_cleanup *last; (last = seq_last_cleanup(vm, job, SEQ_CLEANUP_QUEUED_TWEEN));) {
+        seq_order *queued = seq_store_at(vm->store, seq_order, last->bound.order);
+        SEQ_ASSERT(count < SEQ_MOST_ORDERS);
+        orders[count++] = *queued;
+        /* The action takes the shape over from the cleanup. */
+        queued->shape = 0;
+        seq_cleanup_undo(vm, job);
+    }
+    return seq_act_together(vm, job, orders, count);
 }
 
 static seq_status begin_code(seq_vm *vm, uint32_t job)

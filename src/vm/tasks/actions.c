@@ -147,6 +147,30 @@ seq_status seq_act(seq_vm *vm, seq_waiter waiter, seq_order *order)
     return status;
 }
 
+void seq_orders_discard(seq_vm *vm, const seq_order *orders, uint32_t count)
+{
+    while (count--)
+        seq_order_discard(&vm->motion, &orders[count]);
+}
+
+seq_status seq_act_together(seq_vm *vm, uint32_t job, seq_order *orders, uint32_t count)
+{
+    if (count == 1)
+        return seq_act(vm, job, orders);
+    seq_status status = SEQ_OK;
+    uint32_t taken = 0;
+    while (status == SEQ_OK && taken < count &&
+           (status = seq_action_list_reserve(vm, job)) == SEQ_OK)
+        status = seq_act(vm, job | SEQ_WAITER_LISTS, &orders[taken++]);
+    seq_orders_discard(vm, orders + taken, count - taken);
+    seq_task *task = seq_task_at(vm, job);
+    if (status == SEQ_OK && task->awaited.list.left)
+        task->wait = SEQ_WAIT_LISTED_ACTIONS;
+    else
+        seq_task_cancel_actions(vm, job);
+    return status;
+}
+
 seq_status seq_act_after_delay(seq_vm *vm, uint32_t action, seq_work_item *over)
 {
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);

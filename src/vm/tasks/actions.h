@@ -61,6 +61,11 @@ SEQ_INLINE uint32_t seq_act_plain(seq_vm *vm, seq_waiter waiter, const seq_plain
 /* Starts the order for a task, which then waits for it unless it took no time. It takes over what
  * the order holds, even if it fails. */
 seq_status seq_act(seq_vm *vm, seq_waiter waiter, seq_order *order);
+/* A tween of the host's has one order or, on its own floats, one for each. */
+enum { SEQ_MOST_ORDERS = 4 };
+/* Likewise starts all the orders of such a job. If one fails, those before it are cancelled. */
+seq_status seq_act_together(seq_vm *vm, uint32_t job, seq_order *orders, uint32_t count);
+void seq_orders_discard(seq_vm *vm, const seq_order *orders, uint32_t count);
 /* Begins an action whose delay is over. If that takes no time, `over` gets the work item that lets
  * its waiter go on, and otherwise SEQ_DO_NOTHING. */
 seq_status seq_act_after_delay(seq_vm *vm, uint32_t action, seq_work_item *over);

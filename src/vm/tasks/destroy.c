@@ -8,6 +8,7 @@
 #include "vm/world/groups.h"
 #include "vm/world/objects.h"
 #include "vm/world/values.h"
+#include "vm/world/variables.h"
 
 /* The actions of an object, in the order in which they were reached. */
 typedef struct object_actions {
@@ -30,7 +31,7 @@ void seq_action_halt(seq_vm *vm, uint32_t action, seq_outcome outcome)
         return;
     }
     seq_work_item item = seq_waiter_release(vm, seq_action_close(vm, action, outcome));
-    if (!seq_task_has_code(seq_task_at(vm, task)) && item.kind == SEQ_DO_RESUME) {
+    if (!seq_task_has_code(seq_task_at(vm, task))) {
         seq_task_discard(vm, task, SEQ_WAIT_CANCELLED);
         return;
     }
@@ -102,7 +103,7 @@ static seq_status end_one(seq_vm *vm, seq_work_item order)
     object_actions actions;
     if (!actions_find(vm, object, &actions, 0))
         return SEQ_ERR_MEMORY;
-    if (seq_is_traced(vm) || vm->own.options.on_destroy)
+    if ((seq_is_traced(vm) || vm->own.options.on_destroy) && !seq_object_is_carrier(vm, object))
         tell_of_end(vm, order);
     seq_cell last = seq_motion_read(&vm->motion, object, SEQ_POSITION);
     for (uint32_t i = 0; i < actions.count; i++)

@@ -1,0 +1,14 @@
+/* The host's own floats, while tweens move them. */
+#ifndef SEQ_VM_HOST_FLOATS_H
+#define SEQ_VM_HOST_FLOATS_H
+
+#include "vm/host/host_state.h"
+
+/* Writes the floats, and lets go of those whose jobs have all ended. */
+void seq_floats_update(seq_vm *vm);
+/* Does so for the floats of one job that has ended, which may be any job. */
+void seq_floats_job_ended(seq_vm *vm, seq_job job);
+/* After the VM's state was replaced: lets go, without writing, of what it no longer moves. */
+void seq_floats_prune(seq_vm *vm);
+
+#endif
