@@ -323,6 +323,7 @@ struct vm_options : seq_vm_options {
     std::function<void(const seq_state_change &)> on_state;
     std::function<void(object copy, object original)> on_copy;
     std::function<void(object)> on_destroy;
+    std::function<void(job, uint64_t tag, outcome)> on_job_end;
     std::function<void(seq_moment, const seq_activity &)> on_trace;
 };
 
@@ -500,6 +501,13 @@ template <class Chain, class Options> class job_chain
     [[nodiscard]] Chain &queued(seq_turn turn = SEQ_IN_TURN)
     {
         options_.turn = turn;
+        return self();
+    }
+
+    // The VM's on_job_end is told of its end. Unlike a closure, a tag outlasts saving and loading.
+    [[nodiscard]] Chain &tag(uint64_t number)
+    {
+        options_.tag = number;
         return self();
     }
 
@@ -813,6 +821,37 @@ class vm
         return result;
     }
 
+    // The bytes are empty if it failed.
+    std::vector<unsigned char> save() const
+    {
+        struct sink {
+            std::vector<unsigned char> bytes;
+            detail::caught caught;
+        } file;
+        auto append = [](void *user, const void *piece, size_t size) {
+            auto &to = *static_cast<sink *>(user);
+            const auto *first = static_cast<const unsigned char *>(piece);
+            size_t wanted = to.bytes.size() + size;
+            to.caught.run([&] { to.bytes.insert(to.bytes.end(), first, first + size); });
+            return to.bytes.size() == wanted;
+        };
+        if (seq_vm_save(handle(), append, &file) != SEQ_OK)
+            file.bytes.clear();
+        file.caught.rethrow();
+        return std::move(file.bytes);
+    }
+
+    // As seq_vm_load. Bindings stay, and the closures of all jobs are freed without being called.
+    status load(const void *bytes, size_t size)
+    {
+        status result = seq_vm_load(handle(), bytes, size);
+        if (result == SEQ_OK) {
+            state_->first_free = detail::vm_state::no_slot;
+            std::exchange(state_->jobs, {}).clear();
+        }
+        return after_step(result);
+    }
+
     // ---- Objects and values ----
 
     // clang-format off
@@ -988,6 +1027,10 @@ class vm
         if (given.on_destroy)
             c.on_destroy = [](void *user, seq_vm *, object gone) {
                 relay<&vm_options::on_destroy>(user, gone);
+            };
+        if (given.on_job_end)
+            c.on_job_end = [](void *user, seq_vm *, job ended, uint64_t tag, outcome how) {
+                relay<&vm_options::on_job_end>(user, ended, tag, how);
             };
         if (given.on_trace)
             c.on_trace = [](void *user, const seq_vm *, seq_moment when, const seq_activity *what) {

@@ -1,5 +1,5 @@
-/* A card table in SDL2, moved by cards.seq. Tab shows what is running, Space pauses, and saving the
- * script reloads it. */
+/* A card table in SDL2, moved by cards.seq. Tab shows what is running, Space pauses, F5 saves the
+ * game and F9 loads it, and saving the script reloads that. */
 #include <SDL.h>
 #include <SDL_test_font.h>
 #include <seq.h>
@@ -16,7 +16,7 @@ typedef struct table {
     seq_program *program;
     seq_vm *vm;
     SDL_Renderer *renderer;
-    bool overlay, paused;
+    bool overlay;
     char error[120];
 } table;
 
@@ -64,6 +64,31 @@ static void reload(table *game)
     }
     seq_program_destroy(game->program);
     game->program = fresh;
+}
+
+/* ---- Saving the game ---------------------------------------------------------------------- */
+
+static bool write_bytes(void *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+/* It writes beside the last save, which a full disk then leaves whole. */
+static void save_game(const table *game)
+{
+    FILE *file = fopen("cards.save.new", "wb");
+    bool saved = file && seq_vm_save(game->vm, write_bytes, file) == SEQ_OK;
+    if (!file || fclose(file) != 0 || !saved || rename("cards.save.new", "cards.save") != 0)
+        perror("cards.save");
+}
+
+static void load_game(const table *game)
+{
+    size_t size = 0;
+    void *bytes = SDL_LoadFile("cards.save", &size);
+    if (bytes)
+        seq_vm_load(game->vm, bytes, size);
+    SDL_free(bytes);
 }
 
 /* ---- Drawing ------------------------------------------------------------------------------ */
@@ -189,7 +214,8 @@ static void draw(table *game)
     if (game->overlay)
         draw_overlay(game);
     else
-        draw_line(game, 0, (SDL_Color){220, 220, 220, 255}, "Tab: what is running   Space: pause");
+        draw_line(game, 0, (SDL_Color){220, 220, 220, 255},
+                  "Tab: what is running   Space: pause   F5: save   F9: load");
     if (game->error[0])
         draw_line(game, OVERLAY_LINES - 1, (SDL_Color){255, 110, 110, 255}, game->error);
     SDL_RenderPresent(game->renderer);
@@ -208,9 +234,13 @@ static bool read_input(table *game)
         if (key == SDLK_TAB)
             game->overlay = !game->overlay;
         if (key == SDLK_SPACE) {
-            game->paused = !game->paused;
-            seq_channel_pause(game->vm, seq_channel_find(game->vm, "main"), game->paused);
+            seq_channel channel = seq_channel_find(game->vm, "main");
+            seq_channel_pause(game->vm, channel, !seq_channel_is_paused(game->vm, channel));
         }
+        if (key == SDLK_F5)
+            save_game(game);
+        if (key == SDLK_F9)
+            load_game(game);
     }
     return true;
 }

@@ -264,6 +264,32 @@ START_TEST(closures_live_through_rollbacks)
 }
 END_TEST
 
+START_TEST(a_load_frees_the_closures_of_jobs_and_keeps_the_bindings)
+{
+    witness calls = std::make_shared<int>(), rings = std::make_shared<int>();
+    uint64_t tags = 0;
+    seq::vm_options options;
+    options.on_job_end = [&](seq::job, uint64_t tag, seq::outcome) { tags += tag; };
+    options.on_message = [](const seq_message &) {};
+    const char *script = "extern ring(); sequence main { delay 1s; call ring() }";
+    seq::vm vm(seq::program::compile(script), options);
+    vm.bind("ring", [rings] { ++*rings; });
+    vm.call("main").tag(7).then([calls] { ++*calls; });
+    vm.step(0.5);
+    std::vector<unsigned char> bytes = vm.save();
+    ck_assert(vm.load(bytes.data(), bytes.size() - 1) != SEQ_OK && calls.use_count() == 2);
+    ck_assert_int_eq(vm.reload(seq::program::compile(script)), SEQ_OK);
+    vm.step(1);
+    ck_assert(*calls == 1 && *rings == 1 && tags == 7 && calls.use_count() == 1);
+
+    vm.delay(9).then([calls] { ck_abort(); });
+    ck_assert(vm.load(bytes.data(), bytes.size()) == SEQ_OK && calls.use_count() == 1);
+    vm.delay(1).then([calls] { ++*calls; });
+    vm.step(10);
+    ck_assert(*calls == 2 && *rings == 2 && tags == 14 && calls.use_count() == 1);
+}
+END_TEST
+
 START_TEST(a_closure_may_replace_its_own_binding)
 {
     seq::vm vm = open_vm("extern next() -> number; sequence main { print next(), next() }");
@@ -404,7 +430,8 @@ int main()
     TCase *tests = tcase_create("all");
     tcase_set_timeout(tests, 300);
     for (const TTest *test :
-         {closures_get_and_give_every_type, the_host_hears_of_copies_and_of_ends,
+         {a_load_frees_the_closures_of_jobs_and_keeps_the_bindings,
+          closures_get_and_give_every_type, the_host_hears_of_copies_and_of_ends,
           a_vector_is_a_list, a_closure_of_other_types_is_refused,
           values_convert_only_to_their_own_type, a_number_or_a_pair_means_what_it_means_in_a_script,
           a_closure_without_a_parameter_runs_only_after_a_job_that_is_done,

@@ -1,4 +1,4 @@
-/* Prints the hash of everything.seq's frames on each kernel, then the hash of its .seqc file.
+/* Prints the hash of everything.seq's frames on each kernel, then those of a save and of its .seqc.
  * An argument names a locale to run in, which must write a decimal comma. */
 #include "play.h"
 
@@ -16,8 +16,10 @@ int main(int argc, char **argv)
     if (!program)
         return 1;
     const seq_vm_options kernels[] = {{.portable = true}, {.no_avx2 = true}, {0}};
+    uint64_t saves[sizeof kernels / sizeof *kernels];
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++)
-        printf("frames %016" PRIx64 "\n", play_everything(program, kernels[i]));
+        printf("frames %016" PRIx64 "\n", play_everything(program, kernels[i], &saves[i]));
+    printf("save %016" PRIx64 "\n", saves[2]);
     printf("bytecode %016" PRIx64 "\n", hash_bytecode(program));
     seq_program_destroy(program);
     return 0;

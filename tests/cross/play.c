@@ -1,11 +1,11 @@
-/* The game side of everything.seq: bindings, host tweens, uneven frames and a rollback. */
+/* The game side of everything.seq: bindings, host tweens, uneven frames, a copy and a save. */
 #include "play.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES = 260, ROLLBACK_FRAME = 70, HIT_FRAME = 50 };
+enum { FRAMES = 260, ROLLBACK_FRAME = 70, SAVE_FRAME = 130, HIT_FRAME = 50 };
 
 typedef struct game {
     uint64_t hash;
@@ -129,7 +129,35 @@ static void send_hit(seq_vm *vm)
             "send an event");
 }
 
-uint64_t play_everything(const seq_program *program, seq_vm_options kernel)
+typedef struct save_file {
+    unsigned char *bytes;
+    size_t size;
+} save_file;
+
+static bool append(void *user, const void *bytes, size_t size)
+{
+    save_file *file = user;
+    file->bytes = realloc(file->bytes, file->size + size + 1);
+    require(file->bytes, "keep the save");
+    memcpy(file->bytes + file->size, bytes, size);
+    file->size += size;
+    return true;
+}
+
+/* Gives the hash of the bytes that went from one VM to the other. */
+static uint64_t save_and_load(const seq_vm *from, seq_vm *to)
+{
+    save_file file = {0};
+    game bytes = {0};
+    require(seq_vm_save(from, append, &file) == SEQ_OK &&
+                seq_vm_load(to, file.bytes, file.size) == SEQ_OK,
+            "save and load");
+    absorb(&bytes, file.bytes, file.size);
+    free(file.bytes);
+    return bytes.hash;
+}
+
+uint64_t play_everything(const seq_program *program, seq_vm_options kernel, uint64_t *save_hash)
 {
     static const double frame_seconds[] = {1.0 / 60, 1.0F / 25, 0.0071, 1.0 / 144, 0.0333};
     game g = {0};
@@ -147,7 +175,9 @@ uint64_t play_everything(const seq_program *program, seq_vm_options kernel)
             "start");
     start_host_tweens(&g, first);
     for (size_t frame = 0; frame < FRAMES; frame++) {
-        seq_vm *vm = frame < ROLLBACK_FRAME ? first : second;
+        seq_vm *vm = frame < ROLLBACK_FRAME || frame >= SAVE_FRAME ? first : second;
+        if (frame == SAVE_FRAME)
+            *save_hash = save_and_load(second, first);
         if (frame == ROLLBACK_FRAME)
             require(seq_vm_copy(second, first) == SEQ_OK && bind_box(&g, second), "copy the VM");
         if (frame == HIT_FRAME)

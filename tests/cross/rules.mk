@@ -1,5 +1,5 @@
 # The same bits everywhere. Each platform builds host.c in a folder of its own. Its frames must have
-# the hash in frames.hash, and its .seqc file the bytes of this machine's. After a change that is
+# the hash in frames.hash, and its save and its .seqc file the bytes of this machine's. After a change that is
 # meant to alter results, `make record-hash` records them anew.
 
 TEST_TARGETS += test-hash test-threads test-one-file
@@ -48,7 +48,7 @@ $(BUILD)/threads: tests/cross/threads.c tests/cross/play.c tests/cross/play.h $(
 
 $(CROSS)/expected: tests/cross/frames.hash $(BUILD)/hash-host
 	@mkdir -p $(@D)
-	{ cat $<; $(BUILD)/hash-host | grep bytecode; } > $@
+	{ cat $<; $(BUILD)/hash-host | grep -v frames; } > $@
 
 # $(call same_bits,COMMAND)
 same_bits = $1 | tr -d '\r' | uniq | diff $(CROSS)/expected - && echo "$@: the same bits"

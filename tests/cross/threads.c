@@ -21,7 +21,7 @@ static void *play(void *user)
     seq_program *own = seq_compile_file(script, NULL);
     p->compiles_alike = own && hash_bytecode(own) == hash_bytecode(p->shared);
     seq_program_destroy(own);
-    p->frames = play_everything(p->shared, (seq_vm_options){0});
+    p->frames = play_everything(p->shared, (seq_vm_options){0}, &(uint64_t){0});
     return NULL;
 }
 
@@ -36,7 +36,7 @@ int main(void)
         if (pthread_create(&players[i].thread, NULL, play, &players[i]) != 0)
             return 1;
     }
-    uint64_t alone = play_everything(program, (seq_vm_options){0});
+    uint64_t alone = play_everything(program, (seq_vm_options){0}, &(uint64_t){0});
     bool agree = true;
     for (size_t i = 0; i < THREADS; i++)
         agree &= pthread_join(players[i].thread, NULL) == 0 && players[i].frames == alone &&

@@ -3,12 +3,14 @@
 # looks for the colours that each step must bring. The screenshots stay in FOLDER.
 #     xvfb-run tests/examples/check_cards.sh PROGRAM FOLDER
 set -eu
-folder=$2
+program=$(realpath "$1")
+folder=$(realpath -m "$2")
 script=$folder/cards.seq
-original=docs/examples/cards.seq
+original=$PWD/docs/examples/cards.seq
 mkdir -p "$folder"
 cp "$original" "$script"
-SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "$1" "$script" 2> "$folder/messages.txt" &
+cd "$folder"
+SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software "$program" "$script" 2> "$folder/messages.txt" &
 table=$!
 trap 'kill $table 2> /dev/null || :' EXIT
 
@@ -28,11 +30,17 @@ await() {
 }
 
 await shuffling has '#2f55a4'
-xdotool mousemove 480 270 key Tab
+xdotool mousemove 480 270 key space F5 space Tab
 await overlay has '#ffe678'
 xdotool key Tab
 await no-overlay lacks '#ffe678'
 await dealt has '#c80000'
+
+# The save was made while the shuffle was paused.
+xdotool key F9
+await loaded lacks '#c80000'
+xdotool key space
+await dealt-again has '#c80000'
 
 sed 's/#2f55a4/#a42f55/' "$original" > "$script"
 await reloaded has '#a42f55'
@@ -46,7 +54,7 @@ await broken has '#c80000'
 cp "$original" "$script"
 await restored lacks '#ff6e6e'
 
-# So does an empty one, which the VM refuses because it lacks `main`.
+# So does an empty one, which the VM refuses since it declares nothing.
 : > "$script"
 await emptied has '#ff6e6e'
 await emptied has '#c80000'

@@ -2,7 +2,7 @@
 #include "host.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 enum { UNTOUCHED = -777 };
 
@@ -175,6 +175,43 @@ START_TEST(a_float_that_is_still_held_goes_back_with_a_rollback)
 }
 END_TEST
 
+typedef struct saved_game {
+    unsigned char bytes[1 << 14];
+    size_t size;
+} saved_game;
+
+static bool append(void *user, const void *bytes, size_t size)
+{
+    saved_game *game = user;
+    ck_assert_uint_le(game->size + size, sizeof game->bytes);
+    memcpy(game->bytes + game->size, bytes, size);
+    game->size += size;
+    return true;
+}
+
+START_TEST(floats_move_on_through_a_reload_and_are_let_go_by_a_load)
+{
+    static saved_game game;
+    seq_vm *vm = host_open("object o", &(seq_vm_options){.limits.objects = 3});
+    float pair[] = {0, 0};
+    seq_tween tween = {.seconds = 1, .turn = SEQ_IN_TURN};
+    seq_animate_floats(vm, pair, (const float[]){4, 8}, 2, &tween);
+    seq_job second = seq_animate_floats(vm, pair, (const float[]){0, 0}, 2, &tween);
+    seq_step(vm, 0.25);
+    game.size = 0;
+    assert_ok(seq_vm_save(vm, append, &game));
+    assert_ok(seq_vm_reload(vm, host.program));
+    seq_step(vm, 1.25);
+    ck_assert(pair[0] == 2 && pair[1] == 4);
+    seq_step(vm, 1);
+    assert_ok(seq_vm_load(vm, game.bytes, game.size));
+    seq_step(vm, 1);
+    ck_assert(pair[1] == 0 && seq_job_state(vm, second) == SEQ_RUNNING);
+    seq_step(vm, 1);
+    assert_room_for(2);
+}
+END_TEST
+
 START_TEST(a_refused_tween_holds_no_float)
 {
     seq_vm *vm = host_open(NULL, &(seq_vm_options){.limits.objects = 3});
@@ -218,7 +255,8 @@ Suite *floats_suite(void)
 {
     Suite *suite = HOST_SUITE(
         "floats", four_floats_are_one_job, a_tween_starts_from_what_the_float_holds_now,
-        a_float_that_is_still_held_goes_back_with_a_rollback, a_refused_tween_holds_no_float);
+        a_float_that_is_still_held_goes_back_with_a_rollback,
+        floats_move_on_through_a_reload_and_are_let_go_by_a_load, a_refused_tween_holds_no_float);
     host_add_loop(suite, floats_overlap_as_the_parts_of_a_property_do, 2);
     host_add_loop(suite, nothing_is_written_once_the_host_knows_of_the_end, 2 * ENDINGS);
     host_add_loop(suite, floats_survive_each_failed_allocation, 2);

@@ -67,7 +67,7 @@ seq_status seq_group_remove(seq_vm *vm, seq_group group, seq_object object)
 
 /* Each group has a copy of its own, so that the host can hold several lists, and can start a tween
  * on each member as it goes. */
-static seq_status copy_members(seq_vm *vm, seq_group id, seq_objects *members)
+static seq_status lend_members(seq_vm *vm, seq_group id, seq_objects *members)
 {
     seq_host_state *host = vm->own.host;
     uint32_t group = 0, list = 0;
@@ -91,6 +91,6 @@ static seq_status copy_members(seq_vm *vm, seq_group id, seq_objects *members)
 const seq_object *seq_group_members(seq_vm *vm, seq_group group, size_t *count)
 {
     seq_objects members = {0};
-    seq_status status = seq_record(vm, copy_members(vm, group, &members));
+    seq_status status = seq_record(vm, lend_members(vm, group, &members));
     return seq_give_count(status, count, members.count) ? members.at : NULL;
 }
