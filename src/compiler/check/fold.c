@@ -91,7 +91,7 @@ SEQ_APART static void fold_items(folding *f, const seq_builtin *row, seq_node_id
 {
     seq_typed inputs[SEQ_MOST_BUILTIN_ARGUMENTS];
     uint32_t count = 0;
-    inputs[1] = inputs[2] = seq_known_number(seq_absent_argument(row->code));
+    inputs[0] = inputs[1] = inputs[2] = seq_known_number(seq_absent_argument(row->code));
     SEQ_EACH_NODE (f->c->nodes, each, first)
         fold_node(f, each, &inputs[count++]);
     *result = seq_fold(seq_builtin_instruction(row, inputs[0].type, inputs[count > 1].type),
