@@ -134,7 +134,7 @@ static uint32_t curve_twin(const seq_motion *m, const seq_custom_curve *made, cu
          number = seq_custom_curve_at(m, number)->same_hash) {
         curve_identity known = identity_of(m, number);
         if (seq_custom_curve_at(m, number)->kind == made->kind && known.size == wanted.size &&
-            memcmp(known.bytes, wanted.bytes, wanted.size) == 0)
+            known.bytes && wanted.bytes && memcmp(known.bytes, wanted.bytes, wanted.size) == 0)
             return number;
     }
     return 0;

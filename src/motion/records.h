@@ -111,9 +111,16 @@ typedef struct seq_ticker {
     seq_shape_kind kind;
     uint32_t clock, members;
     uint32_t awake;      /* A ring of the members that are not asleep. */
-    uint32_t heap_index; /* Plus 1, or 0 while all members sleep. */
+    uint32_t heap_index; /* Plus 1, or 0 while it is queued or all members sleep. */
+    uint32_t due_prev, due_next;
+    bool is_queued;
     uint32_t prev, next; /* Among those of its clock. */
 } seq_ticker;
+
+typedef struct seq_due_ticker {
+    seq_time when;
+    uint32_t ticker;
+} seq_due_ticker;
 
 /* ---- Actions ---- */
 
@@ -255,11 +262,12 @@ typedef struct seq_motion {
     uint64_t evaluated_epoch; /* The one in which all cells were right, or 0. */
     uint64_t work;            /* How many layers were walked since the user last took this. */
     uint32_t object_capacity, row_words, step;
-    uint32_t free_columns;  /* How many there are. */
-    uint32_t free_clock;    /* Plus 1. */
-    uint32_t listed_stacks; /* A ring of the stacks that have layers, and no plan. */
-    uint32_t pinned_count;  /* How many objects are pinned. */
-    uint32_t playing;       /* A ring of the recordings that play. */
+    uint32_t free_columns;   /* How many there are. */
+    uint32_t free_clock;     /* Plus 1. */
+    uint32_t listed_stacks;  /* A ring of the stacks that have layers, and no plan. */
+    uint32_t pinned_count;   /* How many objects are pinned. */
+    uint32_t playing;        /* A ring of the recordings that play. */
+    uint32_t queued_tickers; /* A ring in the order of `when`; see ticks.c. */
     seq_time next_tick;
     seq_time leap_start, leap_end;
     uint32_t leaping_clock;   /* Plus 1, and only while it leaps between those readings. */
@@ -268,9 +276,9 @@ typedef struct seq_motion {
     bool all_touched, all_were_touched;
     seq_indexes touched, was_touched; /* Objects that changed, other than by a lane, by step. */
     seq_indexes busy_clocks, busy_groups, listed_actions, retimed;
-    seq_indexes stacked_groups; /* In the order of their passes. */
-    seq_indexes due_tickers;    /* A heap by `when`. */
-    SEQ_ARRAY(float) entries;   /* Once a curve is baked: the built-in tables, then the others. */
+    seq_indexes stacked_groups;            /* In the order of their passes. */
+    SEQ_ARRAY(seq_due_ticker) due_tickers; /* A heap by `when`. */
+    SEQ_ARRAY(float) entries; /* Once a curve is baked: the built-in tables, then the others. */
     SEQ_ARRAY(seq_table_gap) gaps;
     seq_map ticker_index, curve_index, recording_index;
     seq_slerp_queue slerps;

@@ -2,43 +2,57 @@
  *
  * A tick changes no value at its own moment, so it needs no timer and makes no instant. Ticks run
  * while the time moves on, or while a clock leaps. Shapes that tick together share a ticker, and a
- * heap orders the tickers that have a shape awake. */
+ * heap orders the tickers that have a shape awake. But on a clock that keeps pace with the time,
+ * followers that have just ticked are due after all the others, so those wait in a queue. */
 #include "base/heap.h"
 #include "motion/kinds/kinds.h"
 
 /* A faster clock, or a longer leap, passes over some ticks, so that the work stays bounded. */
 enum { TICKS_FASTEST_PACE = 64, TICKS_IN_A_LEAP = 1 << 14 };
 
-#define TICKER_BEFORE(m, a, b) ((m)->tickers.at[a].when < (m)->tickers.at[b].when)
-#define TICKER_MOVED(m, ticker, index) ((m)->tickers.at[ticker].heap_index = (index) + 1)
-SEQ_DEFINE_HEAP(ticker_heap, uint32_t, seq_motion *, TICKER_BEFORE, TICKER_MOVED)
+#define TICKER_BEFORE(m, a, b) ((a).when < (b).when)
+#define TICKER_MOVED(m, due, index) ((m)->tickers.at[(due).ticker].heap_index = (index) + 1)
+SEQ_DEFINE_HEAP(ticker_heap, seq_due_ticker, seq_motion *, TICKER_BEFORE, TICKER_MOVED)
 #undef TICKER_BEFORE
 #undef TICKER_MOVED
 
-static void ticks_note_first(seq_motion *m)
+/* The ticker that is due first, or 0. */
+static uint32_t ticker_first(const seq_motion *m)
 {
-    m->next_tick = m->due_tickers.count ? m->tickers.at[m->due_tickers.at[0]].when : SEQ_NEVER;
+    uint32_t queued = m->queued_tickers;
+    if (!m->due_tickers.count)
+        return queued;
+    seq_due_ticker top = m->due_tickers.at[0];
+    return queued && m->tickers.at[queued].when <= top.when ? queued : top.ticker;
 }
 
-/* Gives the ticker its place in the heap. Those of a leaping clock come first, by their readings.
- */
+/* Gives the ticker its turn. Those of a leaping clock come first, by their readings. */
 static void ticker_schedule(seq_motion *m, uint32_t index)
 {
-    seq_ticker *ticker = &m->tickers.at[index];
-    if (ticker->awake) {
-        ticker->when = ticker->clock + 1 == m->leaping_clock
-                           ? INT64_MIN + ticker->next_reading
-                           : seq_clock_due(m, ticker->clock, ticker->next_reading);
+    seq_ticker *tickers = m->tickers.at, *ticker = &tickers[index];
+    if (ticker->is_queued)
+        seq_ring_remove(tickers, m->queued_tickers, index, due_prev, due_next);
+    ticker->when = ticker->clock + 1 == m->leaping_clock
+                       ? INT64_MIN + ticker->next_reading
+                       : seq_clock_due(m, ticker->clock, ticker->next_reading);
+    uint32_t last = seq_ring_last(tickers, m->queued_tickers, due_prev);
+    ticker->is_queued = ticker->awake && ticker->period == SEQ_FOLLOW_TICK &&
+                        seq_clock_pace(m, ticker->clock) == 1 &&
+                        (!last || tickers[last].when <= ticker->when);
+    if (ticker->is_queued)
+        seq_ring_add(tickers, m->queued_tickers, index, due_prev, due_next);
+    if (ticker->awake && !ticker->is_queued) {
         SEQ_ASSERT(ticker->heap_index || m->due_tickers.count < m->due_tickers.capacity);
         if (!ticker->heap_index)
             ticker->heap_index = ++m->due_tickers.count;
         ticker_heap_place(m, m->due_tickers.at, m->due_tickers.count, ticker->heap_index - 1,
-                          index);
+                          (seq_due_ticker){ticker->when, index});
     } else if (ticker->heap_index) {
         ticker_heap_remove(m, m->due_tickers.at, m->due_tickers.count--, ticker->heap_index - 1);
         ticker->heap_index = 0;
     }
-    ticks_note_first(m);
+    uint32_t first = ticker_first(m);
+    m->next_tick = first ? tickers[first].when : SEQ_NEVER;
 }
 
 void seq_tickers_reschedule(seq_motion *m, uint32_t clock)
@@ -148,7 +162,7 @@ void seq_shape_wake(seq_motion *m, uint32_t shape_index)
     seq_ticker *ticker = &m->tickers.at[shape->ticker];
     shape->is_asleep = false;
     seq_ring_add(m->shapes.at, ticker->awake, shape_index, tick_prev, tick_next);
-    if (!ticker->heap_index) {
+    if (!ticker->heap_index && !ticker->is_queued) {
         ticker_pass(m, ticker, seq_reading(m, ticker->clock));
         /* An awake ticker would have had the ticks that are due at this very time. */
         if (ticker->clock + 1 != m->leaping_clock &&
@@ -177,12 +191,30 @@ void seq_shape_sleep(seq_motion *m, uint32_t shape_index)
 
 /* ---- Running ---- */
 
+/* Followers that each tick at a time of their own lie all over the memory. */
+SEQ_INLINE void ticker_prefetch_after(const seq_motion *m, const seq_ticker *ticker)
+{
+    if (!ticker->is_queued)
+        return;
+    const seq_ticker *after = &m->tickers.at[ticker->due_next];
+    const seq_shape_record *shape = &m->shapes.at[after->awake];
+    SEQ_PREFETCH(&m->tickers.at[after->due_next]);
+    SEQ_PREFETCH(&m->tickers.at[after->due_next].is_queued);
+    SEQ_PREFETCH(shape);
+    SEQ_PREFETCH(&shape->lag.goal);
+    SEQ_PREFETCH(&shape->lag.reach);
+}
+
 /* The ticker's clock shows the reading of its next tick. */
 static void ticker_run(seq_motion *m, uint32_t index)
 {
     seq_ticker *ticker = &m->tickers.at[index];
     seq_time reading = ticker->next_reading;
-    ticker_pass(m, ticker, reading);
+    ticker_prefetch_after(m, ticker);
+    if (m->leaping_clock || seq_clock_pace(m, ticker->clock) > TICKS_FASTEST_PACE)
+        ticker_pass(m, ticker, reading);
+    else
+        ticker->next_reading += ticker->period;
     m->epoch++;
     if (ticker->kind == SEQ_SHAPE_LAG)
         seq_lags_tick(m, ticker, reading);
@@ -199,7 +231,7 @@ seq_time seq_ticks_run(seq_motion *m, seq_time to)
 {
     seq_time now = m->now;
     while (m->next_tick <= to) {
-        uint32_t index = m->due_tickers.at[0];
+        uint32_t index = ticker_first(m);
         seq_clock *time = &m->clocks.at[m->tickers.at[index].clock].time, kept = *time;
         m->now = m->next_tick > m->now ? m->next_tick : m->now;
         time->pinned_now = m->now;
@@ -222,7 +254,7 @@ seq_time seq_ticks_leap(seq_motion *m, uint32_t clock, seq_time reading)
     m->leap_end = reading;
     seq_tickers_reschedule(m, clock);
     while (m->next_tick <= INT64_MIN + reading) {
-        uint32_t index = m->due_tickers.at[0];
+        uint32_t index = ticker_first(m);
         seq_time tick = m->tickers.at[index].next_reading;
         seq_clock_set(time, m->now, tick, time->pace);
         ticker_run(m, index);
@@ -234,11 +266,18 @@ seq_time seq_ticks_leap(seq_motion *m, uint32_t clock, seq_time reading)
     return reading;
 }
 
+static void ticker_evaluate(seq_motion *m, const seq_ticker *ticker)
+{
+    ticker_prefetch_after(m, ticker);
+    if (ticker->kind == SEQ_SHAPE_LAG || ticker->kind == SEQ_SHAPE_LAG_FACE)
+        seq_lags_evaluate(m, ticker, seq_reading(m, ticker->clock));
+}
+
 void seq_ticks_evaluate(seq_motion *m)
 {
-    for (uint32_t i = 0; i < m->due_tickers.count; i++) {
-        const seq_ticker *ticker = &m->tickers.at[m->due_tickers.at[i]];
-        if (ticker->kind == SEQ_SHAPE_LAG || ticker->kind == SEQ_SHAPE_LAG_FACE)
-            seq_lags_evaluate(m, ticker, seq_reading(m, ticker->clock));
-    }
+    uint32_t first = m->queued_tickers;
+    for (uint32_t t = first; t; t = seq_ring_after(m->tickers.at, first, t, due_next))
+        ticker_evaluate(m, &m->tickers.at[t]);
+    for (uint32_t i = 0; i < m->due_tickers.count; i++)
+        ticker_evaluate(m, &m->tickers.at[m->due_tickers.at[i].ticker]);
 }

@@ -10,12 +10,13 @@ enum { MOST_CHANNELS = 10000 };
 
 typedef enum setting {
     ALONE,
-    STACKED,  /* on top of a plain tween */
-    SHUFFLED, /* started in no order */
-    CHANNELS, /* spread over many */
-    HOMING,   /* aimed at an object that moves */
-    AT_REST,  /* or at one that stands still */
-    BOUND,    /* and each frame the host reads the results in one of three ways */
+    STACKED,   /* on top of a plain tween */
+    SHUFFLED,  /* started in no order */
+    CHANNELS,  /* spread over many */
+    HOMING,    /* aimed at an object that moves */
+    STAGGERED, /* likewise, but each begun at a time of its own */
+    AT_REST,   /* or at one that stands still */
+    BOUND,     /* and each frame the host reads the results in one of three ways */
     CHANGED,
     MATRICES
 } setting;
@@ -77,6 +78,8 @@ static const tween_case cases[] = {
     {"toward-object", "rotate self toward other", "rotation", 12, .setting = HOMING},
     {"lag",           "translate self to other", "position", 12, .shape.lag = 0.5,
                       .setting = HOMING},
+    {"lag-staggered", "translate self to other delay d / 1000", "position", 12, .shape.lag = 0.5,
+                      .setting = STAGGERED},
     {"lag-at-rest",   "translate self to other", "position", 0.1, .shape.lag = 0.5,
                       .setting = AT_REST},
     {"lag-toward",    "rotate self toward other", "rotation", 12, .shape.lag = 0.5,
@@ -118,10 +121,10 @@ static void start_from_c(trial *run, seq_object self, seq_object other, seq_twee
     if (what->setting == STACKED)
         seq_translate(vm, self, (seq_tween){.to = drawn.to, .seconds = drawn.seconds});
     seq_shape shape = what->shape;
-    if (what->setting == HOMING || what->setting == AT_REST)
+    if (what->setting == HOMING || what->setting == STAGGERED || what->setting == AT_REST)
         shape.target = other;
     if (shape.lag != 0)
-        drawn = (seq_tween){0};
+        drawn = (seq_tween){.delay = what->setting == STAGGERED ? drawn.seconds / 1000 : 0};
     bool shaped = shape.via || shape.arc.y != 0 || shape.around || shape.target.id ||
                   shape.toward || shape.shake != 0 || shape.punch != 0;
     drawn.shape = shaped ? &shape : NULL;
@@ -188,7 +191,7 @@ static trial begin_trial(const tween_case *what, size_t count, bool scripted)
     seq_ease curve = what->curve_words ? seq_ease_create(vm, &what->curve) : SEQ_NO_EASE;
     if (what->setting == SHUFFLED)
         shuffle_objects(&run.scene);
-    if (what->setting == HOMING)
+    if (what->setting == HOMING || what->setting == STAGGERED)
         seq_translate(vm, other, (seq_tween){.to = {-5, 3, 4}, .seconds = 300});
 
     for (size_t i = 0; i < count; i++) {
