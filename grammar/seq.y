@@ -58,8 +58,8 @@ static void seq_yyerror(const seq_extent *at, const seq_parser *p, const char *m
 }
 
 %token END 0
-/* src/compiler/syntax/context.c makes these two of names. */
-%token AT HOLD
+/* src/compiler/syntax/context.c makes these of names. */
+%token AT CLIP HOLD
 %token <word> SHARED_WORD
 %token <word> NAME STRING
 %token <number> NUMBER DURATION
@@ -156,6 +156,9 @@ declaration
       }
     | "sequence" signature shared_block {
           $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_SEQUENCE, .routine = {.signature = $2, .body = $3});
+      }
+    | CLIP signature shared_block {
+          $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_CLIP, .routine = {.signature = $2, .body = $3});
       }
     | "brain" signature block {
           $$ = TREE(ROUTINE, @$, .form = SEQ_KIND_BRAIN, .routine = {.signature = $2, .body = $3});

@@ -197,7 +197,8 @@ typedef enum seq_kind {
     SEQ_KIND_PROPERTY, SEQ_KIND_LET, SEQ_KIND_VAR, SEQ_KIND_OBJECT, SEQ_KIND_GROUP,
     SEQ_KIND_CHANNEL, SEQ_KIND_EVENT, SEQ_KIND_FORMULA, SEQ_KIND_FUNCTION, SEQ_KIND_ACTION,
     SEQ_KIND_SEQUENCE, SEQ_KIND_BRAIN, SEQ_KIND_POOL, SEQ_KIND_STATE, SEQ_KIND_PARAMETER,
-    SEQ_KIND_EXPECT, SEQ_KIND_COMMAND
+    SEQ_KIND_EXPECT, SEQ_KIND_COMMAND,
+    SEQ_KIND_CLIP /* it follows its progress, a property or a `var` of the same name */
 } seq_kind;
 /* clang-format on */
 
@@ -238,6 +239,7 @@ typedef enum seq_what {
     /* What happens in an instant; only in traces. */
     SEQ_WHAT_FUNCTION, SEQ_WHAT_PRINT, SEQ_WHAT_EMIT, SEQ_WHAT_DESTROY, SEQ_WHAT_EXPECT,
     SEQ_WHAT_ERROR, SEQ_WHAT_ASSIGN, SEQ_WHAT_COPY, SEQ_WHAT_RELEASE, SEQ_WHAT_EXPIRY,
+    SEQ_WHAT_CLIP, /* the clip `name` takes a property over; `id` is the action on its progress */
     /* What stands by; only in seq_activities, though a request is also traced when it is made. */
     SEQ_WHAT_JOB, SEQ_WHAT_HANDLER, SEQ_WHAT_REQUEST, SEQ_WHAT_WEIGHT
 } seq_what;

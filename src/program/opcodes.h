@@ -151,6 +151,7 @@ typedef enum seq_op_traits {
     X(DEFAULT,    SEQ_ACTS | SEQ_DECLARES, INT, PROPERTY, NO, NO) /* for all objects; INIT only */ \
     X(SET,        SEQ_ACTS | SEQ_DECLARES, INT, PROPERTY, IN1, NO)                                 \
     X(NUDGE,      SEQ_ACTS,  INT,  PROPERTY, IN1, NO)  /* a `by` that takes no time */             \
+    X(SEEK,       SEQ_ACTS,  IN1,  PROPERTY, IN1, NO)  /* SET, or in mode 1 NUDGE, a progress */   \
     X(ATTACH,     SEQ_ACTS | SEQ_DECLARES, IN1, NO, IN1, NO) /* makes a the parent of object c */  \
     X(COPY,       SEQ_ACTS,  OUT1, IN1, NO,  NO)                                                   \
     X(GROUP_ADD,  SEQ_ACTS | SEQ_DECLARES, IN1, IN1, NO, NO)                                       \

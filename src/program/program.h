@@ -116,12 +116,13 @@ static inline bool seq_body_shares_frame(seq_body_kind kind)
     return kind == SEQ_BODY_BRANCH || kind == SEQ_BODY_DEFER;
 }
 
-/* The kind of body that a sequence, brain, pool, `let` function or extern has. */
+/* The kind of body that a sequence, clip, brain, pool, `let` function or extern has. */
 static inline seq_body_kind seq_routine_body_kind(seq_kind kind)
 {
     if (kind == SEQ_KIND_BRAIN || kind == SEQ_KIND_POOL)
         return SEQ_BODY_MACHINE;
-    return kind == SEQ_KIND_SEQUENCE ? SEQ_BODY_SEQUENCE : SEQ_BODY_FORMULA;
+    return kind == SEQ_KIND_SEQUENCE || kind == SEQ_KIND_CLIP ? SEQ_BODY_SEQUENCE
+                                                              : SEQ_BODY_FORMULA;
 }
 
 /* The instructions from `start` up to `end`, less those of the bodies inside it. Bodies stand in
@@ -161,6 +162,9 @@ typedef enum seq_action_flags {
     SEQ_ACTION_PUNCH = 128, /* a number */
     SEQ_ACTION_LAG = 256,   /* `time` is how far it trails its target */
     SEQ_ACTION_AHEAD = 512, /* with TOWARD and LAG, in place of `goal` */
+    SEQ_ACTION_PROGRESS = 1024, /* its property is the progress of a clip */
+    SEQ_ACTION_OWN_PACE =
+        2048, /* with PROGRESS: `time` means nothing, and the clip sets the pace */
 } seq_action_flags;
 
 /* The clauses of an action. One that is left out is SEQ_NO_OPERAND, with no type. */
@@ -202,7 +206,8 @@ typedef struct seq_symbol {
     uint32_t type;
     seq_offset place;
     /* LET, VAR, OBJECT, GROUP, CHANNEL: its global; the VM fills the last three before INIT.
-     * PARAMETER: its default, a constant or a global that INIT sets. Else SEQ_NO_OPERAND. */
+     * PARAMETER: its default, a constant or a global that INIT sets. CLIP: the constant that is its
+     * version. Else SEQ_NO_OPERAND. */
     seq_operand value;
     uint32_t count;       /* an array's size, or the number of parameters */
     uint32_t param_slots; /* of all parameters together */
@@ -280,6 +285,20 @@ static inline const char *seq_program_string(const seq_program *program, uint32_
 static inline uint32_t seq_program_first_state(const seq_program *program, uint32_t machine)
 {
     return machine + 1 + program->symbols.at[machine].count;
+}
+
+/* A clip is two symbols of one name: its progress, which is a property or a tweened `var`, and then
+ * the clip itself. */
+static inline bool seq_symbol_is_progress(const seq_program *program, uint32_t symbol)
+{
+    return symbol + 1 < program->symbols.count &&
+           program->symbols.at[symbol + 1].kind == SEQ_KIND_CLIP;
+}
+
+/* A hash of the clip, and of each sequence, `let` function and `let` that it uses; never 0. */
+static inline uint64_t seq_clip_version(const seq_program *program, uint32_t clip)
+{
+    return program->constants.at[seq_operand_slot(program->symbols.at[clip].value)].bits;
 }
 
 /* The wait point of the instruction, or NULL if it has none. */

@@ -10,7 +10,7 @@ enum {
     KINDS_WITH_STATES = KIND_BIT(BRAIN) | KIND_BIT(POOL),
     KINDS_OF_EXTERN = KIND_BIT(FUNCTION) | KIND_BIT(ACTION),
     KINDS_WITH_PARAMETERS = KINDS_WITH_STATES | KINDS_OF_EXTERN | KIND_BIT(EVENT) |
-                            KIND_BIT(FORMULA) | KIND_BIT(SEQUENCE),
+                            KIND_BIT(FORMULA) | KIND_BIT(SEQUENCE) | KIND_BIT(CLIP),
     KINDS_WITH_OWNER = KIND_BIT(PARAMETER) | KIND_BIT(STATE),
 };
 
@@ -62,6 +62,9 @@ static bool symbol_value_fits(const seq_program *program, const seq_symbol *symb
     bool has_global = symbol_is_among(symbol, KINDS_WITH_GLOBAL);
     bool is_parameter = symbol->kind == SEQ_KIND_PARAMETER;
     uint32_t slot = seq_operand_slot(symbol->value), width = seq_type_slots((seq_type)symbol->type);
+    if (symbol->kind == SEQ_KIND_CLIP)
+        return seq_operand_space(symbol->value) == SEQ_SPACE_CONSTANT &&
+               slot < program->constants.count;
     switch (seq_operand_space(symbol->value)) {
     case SEQ_SPACE_GLOBAL:
         return (has_global || is_parameter) && seq_span_fits(slot, width, program->global_slots);
@@ -81,6 +84,7 @@ static uint32_t symbol_body_kind(const seq_symbol *symbol)
     case SEQ_KIND_ACTION:
         return SEQ_BODY_FORMULA;
     case SEQ_KIND_SEQUENCE:
+    case SEQ_KIND_CLIP:
         return SEQ_BODY_SEQUENCE;
     case SEQ_KIND_BRAIN:
     case SEQ_KIND_POOL:
@@ -120,6 +124,17 @@ static bool members_follow(const seq_program *program, uint32_t owner, uint32_t 
     return true;
 }
 
+/* Its parameters are verified, and it is none of the first symbols, which are built in. */
+static bool clip_fits(const seq_symbol *clip)
+{
+    const seq_symbol *progress = clip - 1;
+    if (progress->type != SEQ_TYPE_NUMBER || progress->name != clip->name)
+        return false;
+    return clip->count ? clip->count == 1 && clip[1].type == SEQ_TYPE_OBJECT &&
+                             progress->kind == SEQ_KIND_PROPERTY
+                       : seq_symbol_is_tweened(progress);
+}
+
 static const char *signature_fault(const seq_program *program, uint32_t index)
 {
     const seq_symbol *symbol = &program->symbols.at[index], *parameters = symbol + 1;
@@ -138,6 +153,8 @@ static const char *signature_fault(const seq_program *program, uint32_t index)
         return "its parameters have another width";
     if (symbol->kind == SEQ_KIND_POOL && (!symbol->count || parameters->type != SEQ_TYPE_OBJECT))
         return "a pool's first parameter is not an object";
+    if (symbol->kind == SEQ_KIND_CLIP && !clip_fits(symbol))
+        return "a clip does not suit the progress before it";
     return NULL;
 }
 
@@ -165,7 +182,7 @@ static bool built_in_fits(const seq_program *program, uint32_t index)
 static const char *symbol_record_fault(const seq_program *program, uint32_t index)
 {
     const seq_symbol *symbol = &program->symbols.at[index];
-    if (symbol->kind > SEQ_KIND_COMMAND || !symbol_type_fits(symbol))
+    if (symbol->kind > SEQ_KIND_CLIP || !symbol_type_fits(symbol))
         return "its kind and type do not go together";
     if (symbol->name >= program->strings.count)
         return "its name is no string";

@@ -44,8 +44,11 @@ const char *seq_action_fault(const seq_program *program, const seq_action_spec *
         return "its verb does not suit its property";
     seq_action_form form = form_of_spec(action, program->symbols.at[action->property].type);
     seq_form_fault fault;
-    if (action->flags >= 2 * SEQ_ACTION_AHEAD || seq_action_form_fault(&form, &fault))
+    if (action->flags >= 2 * SEQ_ACTION_OWN_PACE || seq_action_form_fault(&form, &fault))
         return "its clauses do not go together, or one does not suit its property";
+    if (seq_symbol_is_progress(program, action->property) ? !(action->flags & SEQ_ACTION_PROGRESS)
+                                                          : action->flags >= SEQ_ACTION_PROGRESS)
+        return "it is wrong about whether it moves a progress";
     if (!action_values_fit(&form, action))
         return "a value does not suit its property";
     if (action->arc_type && !seq_type_in(action->arc_type, SEQ_A_NUMBER | SEQ_A_VECTOR))
@@ -70,6 +73,7 @@ static uint32_t highest_mode(seq_op op)
     case SEQ_OP_BRANCH:
     case SEQ_OP_JOIN:
     case SEQ_OP_POOL:
+    case SEQ_OP_SEEK:
         return 1;
     case SEQ_OP_PART:
     case SEQ_OP_WITH_PART:
@@ -127,10 +131,14 @@ static bool instruction_type_fits(const seq_program *program, const seq_instruct
     case SEQ_OP_DEFAULT:
         return type == program->symbols.at[instruction->b].type &&
                instruction->b >= SEQ_PROPERTY_COUNT &&
+               !seq_symbol_is_progress(program, instruction->b) &&
                program->symbols.at[instruction->b].kind == SEQ_KIND_PROPERTY;
     case SEQ_OP_SET:
     case SEQ_OP_NUDGE:
-        return assignment_fits(program, instruction);
+        return !seq_symbol_is_progress(program, instruction->b) &&
+               assignment_fits(program, instruction);
+    case SEQ_OP_SEEK:
+        return seq_symbol_is_progress(program, instruction->b);
     case SEQ_OP_REQUEST:
         return is_source || type == SEQ_TYPE_NONE;
     case SEQ_OP_RELEASE_SOURCE:

@@ -95,11 +95,15 @@ typedef enum seq_namespace {
     SEQ_NS_PROPERTY, /* plus 1 */
     SEQ_NS_BINDING,
     SEQ_NS_CARRIER, /* of a tweened `var` */
-    SEQ_NS_CARRIED, /* the wide part is a type, and it stands for the carriers' property plus 1 */
+    /* The wide part is a type, or none for progresses, and it stands for the carriers' property
+     * plus 1. */
+    SEQ_NS_CARRIED,
     /* Symbols of the present program. */
     SEQ_NS_VALUE,
     SEQ_NS_EVENT,
     SEQ_NS_CALLABLE,
+    SEQ_NS_OBJECT_CLIP, /* one that takes an object */
+    SEQ_NS_PLAIN_CLIP,
     SEQ_NS_STATE, /* plus the symbol of its brain or pool */
 } seq_namespace;
 

@@ -34,6 +34,8 @@ typedef enum seq_phase {
 
 enum { SEQ_RECENTLY_DESTROYED = 256 };
 
+struct seq_recorder;
+
 /* What is the host's, and the scratch space of the call in progress. */
 typedef struct seq_own {
     seq_vm_options options;
@@ -54,6 +56,14 @@ typedef struct seq_own {
     SEQ_ARRAY(seq_taken_timer) taken; /* it is empty between uses */
     SEQ_ARRAY(size_t) source_texts;   /* for seq_activities: where each request's is in `text` */
     SEQ_ARRAY(seq_object) copies; /* each copy that the host is to be told of, and its original */
+    /* Clips. A statement on any floor may need one recorded at once, which takes the whole VM, so
+     * this is the one call that points up; it is step/recording.c's seq_clip_record. */
+    uint32_t (*record_clip)(seq_vm *vm, struct seq_recorder *recorder);
+    struct seq_recorder *recorder; /* the recording under way, or NULL */
+    /* The lists of work items that recordings use or, during one, those that it has set aside. */
+    seq_worklist other_unwinding, other_ready, other_agenda;
+    bool failed_in_clip; /* the error that is about to be reported lies at `clip_place` */
+    seq_offset clip_place;
     uint64_t unvalidated_steps;
     seq_text text;
     char cause[256]; /* why the latest refusal was made */

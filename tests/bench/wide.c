@@ -70,6 +70,7 @@ int main(int argc, char **argv)
         asked.counts[1] = 0;
     }
     size_t rows = time_tweens(&asked);
+    rows += time_clips(&asked);
     rows += time_operations(&asked);
     rows += time_families(&asked);
     rows += time_commands(&asked);

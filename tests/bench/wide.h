@@ -16,6 +16,7 @@ typedef struct request {
 
 /* Each prints the rows that were asked for, and gives their number. */
 size_t time_tweens(const request *asked);
+size_t time_clips(const request *asked);
 size_t time_operations(const request *asked);
 size_t time_families(const request *asked);
 size_t time_commands(const request *asked);

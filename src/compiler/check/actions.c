@@ -206,6 +206,10 @@ void seq_check_action(seq_checker *c, const seq_node *node)
     action.form = describe_action(c, &action);
     action.target.goal = (uint8_t)action.form.goal;
     take_shared_clauses(c, &action);
+    /* A clip has a pace of its own, but that does not say how long a shake or a punch lasts. */
+    if (seq_symbol_is_progress(c->program, action.target.property) &&
+        !(action.form.clauses & (SEQ_PACE_CLAUSES | SEQ_WITH(SHAKE) | SEQ_WITH(PUNCH))))
+        action.form.clauses |= SEQ_WITH(SPEED);
     seq_note_target(c, node, action.target);
     if (clauses_agree(c, &action))
         check_action_values(c, &action);

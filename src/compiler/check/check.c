@@ -144,6 +144,7 @@ static void check_symbols(seq_checker *c)
         if (each->endless_async != SEQ_NO_INDEX && each->awaited_at != SEQ_NO_INDEX)
             seq_warn_of_endless_async(c, each->endless_async, each->awaited_at);
     }
+    seq_check_clips(c);
     if (!unit->halted && has_extern_result(c))
         mark_names_before_externs(c);
     if (c->program->global_slots > SEQ_MAX_SLOTS)

@@ -353,6 +353,12 @@ void seq_check_release(seq_checker *c, const seq_node *node);
 void seq_check_machine(seq_checker *c, uint32_t symbol);
 void seq_check_goto(seq_checker *c, const seq_node *node);
 
+/* ---- clips.c ---- */
+
+/* Checks that each clip can be recorded, once all routines are checked, and gives it its version.
+ */
+void seq_check_clips(seq_checker *c);
+
 /* ---- initial.c ---- */
 
 /* The initial value of a top-level value, property, object, group or channel. */

@@ -96,6 +96,8 @@ typedef struct seq_entity {
     bool is_reached; /* a state to which a chain of `goto` leads */
     /* A sequence's `async loop`, and a call that waits for it in vain; or SEQ_NO_INDEX. */
     seq_offset endless_async, awaited_at;
+    uint32_t latest_clip;            /* the last one that was found to use it, or 0 */
+    bool is_in_earlier_clip;         /* some clip before that one uses it too */
     uint32_t first_goto, goto_count; /* a state's */
 } seq_entity;
 

@@ -39,6 +39,9 @@ static void check_setting(seq_checker *c, uint32_t symbol, const seq_node *setti
         seq_check_expression(c, &c->nodes[setting->value]);
         return;
     }
+    if (seq_symbol_is_progress(c->program, property))
+        seq_complain(c->unit, setting->at,
+                     "the progress of a clip starts at 0, and takes no initial value");
     seq_check_as(c, setting->value, seq_property_types(c, property, 0));
     seq_warn_of_clamping(c, property, &c->nodes[setting->value]);
 }

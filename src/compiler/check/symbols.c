@@ -113,6 +113,24 @@ static void register_routine_parts(seq_checker *c, uint32_t symbol, const seq_no
             register_state(c, symbol, item);
 }
 
+/* Adds the two symbols of a clip. Its name stands for the first, its progress. */
+static void register_clip(seq_checker *c, const seq_node *node, const seq_node *name,
+                          uint32_t progress)
+{
+    seq_symbol *symbol = &c->program->symbols.at[progress];
+    seq_entity *entity = &c->facts->entities.at[progress];
+    symbol->type = SEQ_TYPE_NUMBER;
+    if (symbol->kind == SEQ_KIND_VAR) {
+        symbol->count = 1;
+        symbol->value = seq_add_global(c, SEQ_TYPE_NUMBER);
+        entity->typed = seq_typed_as(SEQ_TYPE_NUMBER);
+        entity->uses = SEQ_USES_STATE;
+    }
+    uint32_t clip = seq_add_symbol(c, SEQ_KIND_CLIP, name->word, node, name->at.start);
+    if (clip != SEQ_NO_INDEX)
+        register_routine_parts(c, clip, node);
+}
+
 static void register_declaration(seq_checker *c, const seq_node *node, seq_kind kind,
                                  seq_word_space space)
 {
@@ -125,12 +143,15 @@ static void register_declaration(seq_checker *c, const seq_node *node, seq_kind 
                              twin == SEQ_NO_INDEX ? twin : c->program->symbols.at[twin].place);
         return;
     }
-    uint32_t symbol = seq_add_symbol(c, kind, name->word, node, name->at.start);
+    bool is_clip = node->kind == SEQ_NODE_ROUTINE && node->form == SEQ_KIND_CLIP;
+    uint32_t symbol = seq_add_symbol(c, kind, name->word, is_clip ? NULL : node, name->at.start);
     name->word->symbol[space] = symbol;
     if (symbol == SEQ_NO_INDEX)
         return;
     seq_note_meaning(c, name, SEQ_MEANS_SYMBOL, symbol);
-    if (node->kind == SEQ_NODE_ROUTINE)
+    if (is_clip)
+        register_clip(c, node, name, symbol);
+    else if (node->kind == SEQ_NODE_ROUTINE)
         register_routine_parts(c, symbol, node);
     else if (kind == SEQ_KIND_OBJECT && !node->object.size)
         give_handle(c, symbol, SEQ_TYPE_OBJECT);
@@ -161,14 +182,24 @@ static void complain_of_outsider(seq_checker *c, const seq_node *node)
     }
 }
 
+/* A clip that takes an object declares one too. */
+static bool declares_property(const seq_checker *c, const seq_node *node)
+{
+    return node->kind == SEQ_NODE_PROPERTY ||
+           (node->kind == SEQ_NODE_ROUTINE && node->form == SEQ_KIND_CLIP &&
+            c->nodes[node->routine.signature].signature.parameters);
+}
+
 /* False if the node declares nothing. */
 static bool register_node(seq_checker *c, const seq_node *node)
 {
-    if (node->kind == SEQ_NODE_ROUTINE)
+    if (declares_property(c, node))
+        register_declaration(c, node, SEQ_KIND_PROPERTY, SEQ_PROPERTIES);
+    else if (node->kind == SEQ_NODE_ROUTINE && node->form == SEQ_KIND_CLIP)
+        register_declaration(c, node, SEQ_KIND_VAR, SEQ_VALUES);
+    else if (node->kind == SEQ_NODE_ROUTINE)
         register_declaration(c, node, node->form,
                              node->form == SEQ_KIND_EVENT ? SEQ_EVENTS : SEQ_CALLABLES);
-    else if (node->kind == SEQ_NODE_PROPERTY)
-        register_declaration(c, node, SEQ_KIND_PROPERTY, SEQ_PROPERTIES);
     else if (node->kind == SEQ_NODE_LET || node->kind == SEQ_NODE_VAR)
         register_declaration(c, node, node->kind == SEQ_NODE_LET ? SEQ_KIND_LET : SEQ_KIND_VAR,
                              SEQ_VALUES);
@@ -194,8 +225,8 @@ void seq_register_declarations(seq_checker *c)
         if (!declares && !follows_outsider && node->kind != SEQ_NODE_BROKEN)
             complain_of_outsider(c, node);
         follows_outsider = !declares && (follows_outsider || node->kind != SEQ_NODE_BROKEN);
-        if (node->kind == SEQ_NODE_PROPERTY && ++properties == SEQ_MAX_PROPERTIES + 1)
-            seq_complain(c->unit, c->nodes[node->binding.name].at,
+        if (declares_property(c, node) && ++properties == SEQ_MAX_PROPERTIES + 1)
+            seq_complain(c->unit, c->nodes[seq_declared_name(node)].at,
                          "a program has at most %d properties", SEQ_MAX_PROPERTIES);
     }
 }

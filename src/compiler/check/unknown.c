@@ -164,6 +164,11 @@ static void explain_use(seq_checker *c, const seq_word *word, uint32_t symbol)
 {
     const seq_symbol *found = &c->program->symbols.at[symbol];
     const char *before = "", *after = "";
+    if (seq_symbol_is_progress(c->program, symbol)) {
+        seq_explain(c->unit, found->place, "'%s' is a clip, played as 'tween %s%s to 1'",
+                    word->text, found->kind == SEQ_KIND_PROPERTY ? "OBJECT." : "", word->text);
+        return;
+    }
     if (found->kind == SEQ_KIND_PROPERTY)
         before = "OBJECT.";
     else if (found->kind == SEQ_KIND_EVENT)

@@ -97,6 +97,13 @@ static seq_action_spec action_spec(seq_emitter *e, const seq_node *node, const s
     spec.timescale = spec.overlap = spec.arc = spec.extra = SEQ_NO_OPERAND;
     for (uint32_t left = clauses->given; left; left &= left - 1)
         place_clause(e, &spec, seq_lowest_bit(left), &clauses->terms[seq_lowest_bit(left)]);
+    if (seq_symbol_is_progress(e->program, target->property))
+        spec.flags |= SEQ_ACTION_PROGRESS;
+    if (!(clauses->given & SEQ_PACE_CLAUSES)) {
+        seq_term zero = seq_number_term(0);
+        spec.flags |= SEQ_ACTION_OWN_PACE;
+        spec.time = seq_code_operand(e, &zero);
+    }
     return spec;
 }
 

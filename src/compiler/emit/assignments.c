@@ -80,6 +80,10 @@ static void assign_property(seq_emitter *e, const seq_node *node, const seq_targ
                                    .b = target->property,
                                    .place = node->at.start};
     instruction.c = seq_code_operand(e, object);
+    if (seq_symbol_is_progress(e->program, target->property)) {
+        instruction.op = SEQ_OP_SEEK;
+        instruction.mode = nudges;
+    }
     seq_code_guarded(e, guard, seq_fit_assignment(instruction));
 }
 

@@ -36,6 +36,7 @@ typedef enum seq_word_traits {
     X(BREAK,     "break",     CONTROL,     SEQ_STARTS)             \
     X(CALL,      "call",      CONTROL,     SEQ_STARTS | SEQ_NAMES) \
     X(CHANNEL,   "channel",   DECLARATION, SEQ_STARTS)             \
+    X(CLIP,      "clip",      DECLARATION, SEQ_STARTS | SEQ_NAMES | SEQ_UNRESERVED) \
     X(CONTINUE,  "continue",  CONTROL,     SEQ_STARTS)             \
     X(DEFER,     "defer",     CONTROL,     SEQ_STARTS)             \
     X(DELAY,     "delay",     CONTROL,     SEQ_STARTS)             \

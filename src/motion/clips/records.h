@@ -62,7 +62,7 @@ typedef struct seq_track {
  * the values that it showed last are simply the values of their properties. */
 typedef struct seq_recording {
     seq_time length;
-    uint64_t version;          /* The user's mark for the clip's text. */
+    uint64_t version;          /* The user's mark for the clip's text, or 0 if that changed. */
     uint32_t object, property; /* Its progress. The object is 0 in a free record. */
     uint32_t tracks;           /* A block of the store, or 0 if the clip changes nothing. */
     uint32_t takes;            /* Another, in which the layers follow the takes. */
@@ -73,7 +73,6 @@ typedef struct seq_recording {
     uint32_t line;
     double line_base;
     bool is_playing;
-    bool is_current; /* The user has found its version to be that of the present clip. */
 } seq_recording;
 
 #endif

@@ -1,6 +1,7 @@
 /* The host's calls on objects, properties and variables. */
 #include "vm/behaviour/holding.h"
 #include "vm/host/lookup.h"
+#include "vm/tasks/clips.h"
 #include "vm/tasks/destroy.h"
 #include "vm/tasks/trace.h"
 #include "vm/world/lineage.h"
@@ -156,6 +157,8 @@ static seq_status set_property(seq_vm *vm, seq_object id, seq_property which, se
     else if (value.type == SEQ_TYPE_VEC2 && which == SEQ_ROTATION)
         return seq_refuse(vm, SEQ_ERR_TYPE, "a rotation takes a number or a vec3, not a vec2");
     SEQ_TRY(seq_value_import(vm, value, type, slots));
+    if (seq_column_is_progress(&vm->motion, property))
+        return seq_clip_seek(vm, 0, object, property, slots->number, false);
     SEQ_TRY(seq_property_assign(vm, object, property, 0, type, slots));
     if (seq_is_traced(vm))
         seq_trace_assignment(vm, 0, object, property);
@@ -204,6 +207,14 @@ seq_value seq_variable_get(seq_vm *vm, seq_name name)
     return list;
 }
 
+/* For the progress of a clip without a parameter. */
+static seq_status seek_variable(seq_vm *vm, uint32_t symbol, double number)
+{
+    uint32_t carrier =
+        seq_object_resolve(vm, seq_static_operand(vm, seq_symbol_at(vm, symbol)->value)->bits);
+    return carrier ? seq_clip_seek(vm, 0, carrier, vm->links.at[symbol], number, false) : SEQ_OK;
+}
+
 static seq_status set_variable(seq_vm *vm, seq_name name, seq_value value)
 {
     uint32_t index = 0;
@@ -212,7 +223,9 @@ static seq_status set_variable(seq_vm *vm, seq_name name, seq_value value)
     seq_slot slots[2];
     seq_status status = seq_value_import(vm, value, seq_symbol_at(vm, index)->type, slots);
     if (status == SEQ_OK)
-        status = seq_variable_assign(vm, index, slots);
+        status = seq_symbol_is_progress(vm->program, index)
+                     ? seek_variable(vm, index, slots->number)
+                     : seq_variable_assign(vm, index, slots);
     return status ? seq_blame(vm, status, "'%s'", seq_symbol_name(vm, index)) : status;
 }
 

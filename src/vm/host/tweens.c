@@ -173,6 +173,10 @@ seq_status seq_tween_order(seq_vm *vm, seq_object object, seq_property property,
     clauses.yoyo = tween->yoyo;
     clauses.lacks_goal = false;
     seq_shape_kind kind = tween->shape ? shape_kind(tween, clauses.property) : SEQ_SHAPE_STRAIGHT;
-    return kind == SEQ_SHAPE_STRAIGHT ? seq_order_make(vm, &clauses, order)
-                                      : shaped_order(vm, tween, kind, &clauses, channel, order);
+    if (kind != SEQ_SHAPE_STRAIGHT)
+        return shaped_order(vm, tween, kind, &clauses, channel, order);
+    SEQ_TRY(seq_order_make(vm, &clauses, order));
+    if (clauses.time == 0 && seq_column_is_progress(&vm->motion, clauses.property))
+        order->speed = SEQ_OWN_PACE;
+    return SEQ_OK;
 }

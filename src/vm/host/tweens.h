@@ -2,6 +2,7 @@
 #ifndef SEQ_VM_HOST_TWEENS_H
 #define SEQ_VM_HOST_TWEENS_H
 
+#include "motion/clips/clips.h"
 #include "vm/tasks/actions.h"
 #include "vm/world/properties.h"
 
@@ -20,6 +21,8 @@ SEQ_INLINE bool seq_tween_as_plain(const seq_vm *vm, seq_object object, seq_prop
                      seq_cell_resolve(vm, object, property, &plain->object, &plain->property) !=
                          SEQ_OK ||
                      !seq_duration_make(tween->seconds, 1, &plain->duration)))
+        return false;
+    if (seq_column_is_precise(m, plain->property) && seq_column_is_progress(m, plain->property))
         return false;
     uint32_t all = seq_column_parts(m, plain->property);
     uint32_t parts = plain->parts = tween->parts ? (uint32_t)tween->parts : all;

@@ -1,6 +1,7 @@
 /* The instruction that starts an action. */
 #include "vm/interpret/act.h"
 
+#include "motion/clips/clips.h"
 #include "vm/tasks/overlap.h"
 
 static seq_status prepare_overlap(const seq_run *r, seq_order *order)
@@ -21,6 +22,8 @@ SEQ_APART seq_status seq_run_act(seq_run *r, const seq_action_spec *spec, uint32
     seq_order order;
     SEQ_TRY(seq_run_read_order(r, spec, object, seq_run_task(r)->clock,
                                seq_task_channel(vm, r->task), seq_run_frame(r)->rate, &order));
+    if (spec->flags & SEQ_ACTION_OWN_PACE)
+        order.speed = SEQ_OWN_PACE;
     if (spec->overlap != SEQ_NO_OPERAND)
         SEQ_TRY(prepare_overlap(r, &order));
     SEQ_TRY(seq_act(vm, waiter, &order));

@@ -12,7 +12,8 @@ static seq_cell vector_cell(const seq_slot *slots)
 
 static bool spec_has_shape(const seq_action_spec *spec)
 {
-    const uint32_t plain = SEQ_ACTION_BY | SEQ_ACTION_SPEED | SEQ_ACTION_YOYO;
+    const uint32_t plain = SEQ_ACTION_BY | SEQ_ACTION_SPEED | SEQ_ACTION_YOYO |
+                           SEQ_ACTION_PROGRESS | SEQ_ACTION_OWN_PACE;
     return spec->flags & ~plain || spec->arc != SEQ_NO_OPERAND ||
            spec->goal_type == SEQ_TYPE_OBJECT;
 }

@@ -179,7 +179,8 @@ seq_status seq_run_crowd(seq_run *r, const seq_instruction *act)
     c.waiter = r->task | SEQ_WAITER_LISTS;
     c.member_list = 0;
     c.list = (seq_list_view){0};
-    if (!r->task || !crowd_find(r, &c))
+    /* Recording a clip may move the frames and the lists. */
+    if (!r->task || c.spec->flags & SEQ_ACTION_PROGRESS || !crowd_find(r, &c))
         return SEQ_OK;
     seq_run_find_spaces(r);
     c.goal_varies = crowd_varies(&c, c.spec->goal);

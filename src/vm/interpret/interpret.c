@@ -161,6 +161,13 @@ SEQ_COLD static void run_failed(const seq_run *r, seq_status status)
         seq_task_fail(r->vm, r->task, status);
 }
 
+/* A clip that is being recorded runs one instruction at a time. */
+SEQ_INLINE int64_t run_fuel(seq_run *r)
+{
+    int64_t fuel = seq_budget_fuel(r->vm, r->budget);
+    return SEQ_UNLIKELY(fuel <= 0) && r->vm->own.recorder ? seq_run_step_clip(r) : fuel;
+}
+
 void seq_task_run(seq_vm *vm, uint32_t task)
 {
     const seq_task *record = seq_task_at(vm, task);
@@ -171,7 +178,7 @@ void seq_task_run(seq_vm *vm, uint32_t task)
     r.spaces[SEQ_SPACE_CONSTANT] = vm->program->constants.at;
     r.spaces[SEQ_SPACE_GLOBAL] = vm->globals.at;
     seq_motion_take_work(&vm->motion);
-    for (int64_t granted; (granted = r.fuel = seq_budget_fuel(vm, r.budget)) > 0;) {
+    for (int64_t granted; (granted = r.fuel = run_fuel(&r)) > 0;) {
         seq_status status = interpret(&r);
         /* If the last task has ended, this goes into a free record, where it does no harm. */
         seq_budget_charge(vm, r.budget, granted - r.fuel);
@@ -180,6 +187,8 @@ void seq_task_run(seq_vm *vm, uint32_t task)
         if (status != SEQ_OK || !r.task)
             return;
     }
+    if (vm->own.recorder)
+        return;
     /* The error points at the instruction that could not be paid for. */
     seq_run_task(&r)->pc++;
     seq_task_run_away(vm, r.task, r.budget);

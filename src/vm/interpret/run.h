@@ -102,6 +102,10 @@ SEQ_INLINE void seq_run_after_callback(seq_run *r)
 /* Goes on in the `let` function or the stand-ins of the instruction's symbol. */
 seq_status seq_run_formula(seq_run *r, const seq_instruction *in, uint32_t result_slots);
 
+/* Gets the next instruction of a clip that is being recorded ready to run. It is false if the
+ * recording has failed. */
+SEQ_COLD bool seq_run_step_clip(seq_run *r);
+
 /* Each finds its task's pc at the next instruction, and may change it. */
 #define SEQ_OP(name) seq_status seq_op_##name(seq_run *r, const seq_instruction *in)
 #define SEQ_DECLARE_OP(name, ...) SEQ_OP(name);

@@ -102,7 +102,8 @@ void seq_load_variables(seq_loader *l)
         seq_slot value[2] = {{0}};
         seq_load_value(l, type, value);
         /* One that is tweened now cannot be infinite, and then starts anew. */
-        if (symbol && variable_takes_value(vm, seq_symbol_at(vm, symbol), type))
+        if (symbol && !seq_symbol_is_progress(vm->program, symbol) &&
+            variable_takes_value(vm, seq_symbol_at(vm, symbol), type))
             seq_in_got_memory(&l->in, seq_variable_assign(vm, symbol, value) != SEQ_ERR_MEMORY);
     }
 }

@@ -34,6 +34,7 @@ static const array_place plain_arrays[] = {
     ARRAY(list_store.words),
 };
 static const array_place own_arrays[] = {
+    ARRAY(own.other_unwinding), ARRAY(own.other_ready), ARRAY(own.other_agenda),
     ARRAY(strings), ARRAY(own.scratch), ARRAY(own.returns), ARRAY(own.values), ARRAY(own.taken),
     ARRAY(own.source_texts), ARRAY(own.copies),
 };

@@ -2,6 +2,7 @@
 #include "vm/save/sections.h"
 
 #include "motion/saving.h"
+#include "vm/tasks/clips.h"
 
 static const unsigned char save_magic[8] = {0x89, 'S', 'E', 'Q', 'S', 'A', 'V', '\n'};
 
@@ -26,7 +27,8 @@ static void save_actions(seq_saver *s)
 
 static void load_actions(seq_loader *l)
 {
-    seq_actions_read(&l->vm->motion, &l->in, l->clocks.at, l->clocks.count);
+    if (seq_actions_read(&l->vm->motion, &l->in, l->clocks.at, l->clocks.count))
+        seq_clips_note_edits(l->vm);
 }
 
 /* A section starts with its tag. A row without one is a step that a load takes between two. */

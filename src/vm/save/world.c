@@ -2,6 +2,7 @@
  * before the program is linked, so that it finds what it declares among them by name. */
 #include "vm/save/format.h"
 
+#include "motion/clips/clips.h"
 #include "vm/step/step.h"
 #include "vm/world/groups.h"
 #include "vm/world/link.h"
@@ -29,6 +30,8 @@ typedef enum property_use {
     PROPERTY_DECLARED,
     PROPERTY_OF_HOST,
     PROPERTY_CARRIED, /* it holds the tweened variables of its type */
+    PROPERTY_PROGRESS,
+    PROPERTY_CARRIED_PROGRESS, /* of the clips without a parameter */
     PROPERTY_USES
 } property_use;
 
@@ -37,6 +40,10 @@ static property_use use_of_property(const seq_vm *vm, uint32_t property)
     const seq_property_record *record = &vm->properties.at[property];
     if (!record->type)
         return PROPERTY_VACANT;
+    if (seq_column_is_progress(&vm->motion, property))
+        return seq_named(vm, SEQ_NS_CARRIED, SEQ_TYPE_NONE) == property + 1
+                   ? PROPERTY_CARRIED_PROGRESS
+                   : PROPERTY_PROGRESS;
     if (seq_named(vm, SEQ_NS_CARRIED, record->type) == property + 1)
         return PROPERTY_CARRIED;
     return record->made_by_host ? PROPERTY_OF_HOST : PROPERTY_DECLARED;
@@ -64,7 +71,11 @@ static void load_property(seq_loader *l)
     property_use use = seq_in_below(&l->in, PROPERTY_USES);
     uint32_t name = use ? load_pinned_name(l) : 0, p = 0;
     seq_type type = use ? seq_load_type(l) : SEQ_TYPE_BOOL;
-    uint32_t types = use == PROPERTY_CARRIED ? SEQ_A_QUANTITY : SEQ_A_PROPERTY_VALUE;
+    bool is_progress = use >= PROPERTY_PROGRESS;
+    bool is_carried = use == PROPERTY_CARRIED || use == PROPERTY_CARRIED_PROGRESS;
+    uint32_t types = is_progress  ? SEQ_A_NUMBER
+                     : is_carried ? SEQ_A_QUANTITY
+                                  : SEQ_A_PROPERTY_VALUE;
     if (!seq_in_require(&l->in,
                         seq_type_in(type, types) && !name == !use &&
                             !seq_named(vm, SEQ_NS_PROPERTY, name),
@@ -72,10 +83,12 @@ static void load_property(seq_loader *l)
         !seq_in_got_memory(&l->in, seq_map_reserve(SEQ_MEMORY(vm), &vm->names, 1)) ||
         !seq_in_try(&l->in, seq_property_make(vm, type, name, &p)))
         return;
-    if (use == PROPERTY_VACANT || use == PROPERTY_CARRIED)
+    if (is_progress)
+        seq_column_make_progress(&vm->motion, p);
+    if (use == PROPERTY_VACANT || is_carried)
         load_name_as(l, name, SEQ_NS_PROPERTY, 0);
-    if (use == PROPERTY_CARRIED)
-        load_name_as(l, type, SEQ_NS_CARRIED, p + 1);
+    if (is_carried)
+        load_name_as(l, is_progress ? SEQ_TYPE_NONE : type, SEQ_NS_CARRIED, p + 1);
     if ((vm->properties.at[p].made_by_host = use == PROPERTY_OF_HOST))
         seq_column_fill(&vm->motion, p, seq_load_cell(l, p));
 }

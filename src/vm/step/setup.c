@@ -59,7 +59,7 @@ seq_vm *seq_vm_make_empty(const seq_vm_options *options)
     if (vm)
         *vm = (seq_vm){.motion = {.memory = memory,
                                   .kernel = seq_kernel_choose(options->portable, options->no_avx2)},
-                       .own.options = *options};
+                       .own = {.options = *options, .record_clip = seq_clip_record}};
     return vm;
 }
 

@@ -37,6 +37,12 @@ bool seq_dispatch(seq_vm *vm, seq_work_item item);
 /* Takes a task that is ending one step further. */
 void seq_task_unwind(seq_vm *vm, uint32_t task);
 
+/* ---- recording.c ---- */
+
+/* Records a clip, and gives the recording. If it gives 0, the recorder says why, and no property
+ * has changed. */
+uint32_t seq_clip_record(seq_vm *vm, struct seq_recorder *recorder);
+
 /* ---- starts.c ---- */
 
 /* Starts a sequence, brain or pool as a job of the host's. The room for the job and for two

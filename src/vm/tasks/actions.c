@@ -1,6 +1,7 @@
 /* The long way through an action's life: its delay, its beginning and its end. */
 #include "vm/tasks/actions.h"
 
+#include "vm/tasks/clips.h"
 #include "vm/tasks/jobs.h"
 #include "vm/tasks/overlap.h"
 
@@ -68,8 +69,12 @@ void seq_task_cancel_actions(seq_vm *vm, uint32_t task)
 
 /* ---- Starting ---- */
 
-static seq_status act_reserve(seq_vm *vm, uint32_t task, const seq_order *order)
+/* `recording` gets that of the clip which the order is about to move, if there is one. */
+static seq_status act_reserve(seq_vm *vm, uint32_t task, const seq_order *order,
+                              uint32_t *recording)
 {
+    if (SEQ_UNLIKELY(seq_column_is_progress(&vm->motion, order->property)))
+        SEQ_TRY(seq_clip_prepare_order(vm, task, order, recording));
     bool overlaps = seq_task_at(vm, task)->flags & SEQ_OVERLAPS;
     return seq_action_reserve(&vm->motion, order) &&
                    (overlaps ? seq_overlap_reserve(vm, task) : seq_timer_reserve(vm, order->clock))
@@ -89,7 +94,8 @@ static void act_wait(seq_vm *vm, uint32_t action, uint32_t clock, seq_moment mom
 }
 
 /* `action` is 0 unless it was delayed. It is 0 afterwards if the action took no time. */
-static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uint32_t *action)
+static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uint32_t recording,
+                            uint32_t *action)
 {
     if (!seq_action_measure(&vm->motion, order))
         return seq_refuse_duration(vm);
@@ -102,6 +108,8 @@ static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uin
     if (!delayed)
         seq_action_await(vm, waiter, *action);
     act_wait(vm, *action, clock, SEQ_BEGAN, span);
+    if (SEQ_UNLIKELY(recording))
+        seq_clip_show(vm, seq_waiter_task(waiter), recording, order->reached, *action);
     if (!span) {
         action_end(vm, *action, SEQ_DONE);
         *action = 0;
@@ -111,10 +119,12 @@ static seq_status act_begin(seq_vm *vm, seq_waiter waiter, seq_order *order, uin
     return SEQ_OK;
 }
 
-static void act_delay(seq_vm *vm, seq_waiter waiter, seq_order *order)
+static void act_delay(seq_vm *vm, seq_waiter waiter, seq_order *order, uint32_t recording)
 {
     if (seq_action_assign_early(&vm->motion, order) && seq_is_traced(vm))
         seq_trace_assignment(vm, seq_waiter_task(waiter), order->object, order->property);
+    if (SEQ_UNLIKELY(recording))
+        seq_clip_show(vm, seq_waiter_task(waiter), recording, order->reached, 0);
     uint32_t action = seq_action_delay(&vm->motion, order);
     seq_action_await(vm, waiter, action);
     act_wait(vm, action, order->clock, SEQ_REACHED, order->delay);
@@ -122,14 +132,14 @@ static void act_delay(seq_vm *vm, seq_waiter waiter, seq_order *order)
 
 static seq_status act_start(seq_vm *vm, seq_waiter waiter, seq_order *order)
 {
-    uint32_t task = seq_waiter_task(waiter), action = 0;
-    SEQ_TRY(act_reserve(vm, task, order));
+    uint32_t task = seq_waiter_task(waiter), action = 0, recording = 0;
     order->reached = seq_motion_instant(&vm->motion);
+    SEQ_TRY(act_reserve(vm, task, order, &recording));
     if (order->delay) {
-        act_delay(vm, waiter, order);
+        act_delay(vm, waiter, order, recording);
         return SEQ_OK;
     }
-    SEQ_TRY(act_begin(vm, waiter, order, &action));
+    SEQ_TRY(act_begin(vm, waiter, order, recording, &action));
     if (!action && waiter & SEQ_WAITER_LISTS) {
         seq_task_action_list(vm, seq_task_at(vm, task))->count--;
         seq_listed_action_over(vm, task);
@@ -175,8 +185,9 @@ seq_status seq_act_after_delay(seq_vm *vm, uint32_t action, seq_work_item *over)
 {
     seq_waiter waiter = *seq_action_waiter(&vm->motion, action);
     seq_order order = seq_action_wake(&vm->motion, action);
-    SEQ_TRY(act_reserve(vm, seq_waiter_task(waiter), &order));
-    SEQ_TRY(act_begin(vm, waiter, &order, &action));
+    uint32_t recording = 0;
+    SEQ_TRY(act_reserve(vm, seq_waiter_task(waiter), &order, &recording));
+    SEQ_TRY(act_begin(vm, waiter, &order, recording, &action));
     *over = action ? (seq_work_item){.kind = SEQ_DO_NOTHING} : seq_waiter_release(vm, waiter);
     return SEQ_OK;
 }

@@ -3,6 +3,7 @@
 #include "vm/tasks/faults.h"
 
 #include "vm/tasks/budget.h"
+#include "vm/tasks/clips.h"
 #include "vm/tasks/ending.h"
 #include "vm/tasks/trace.h"
 
@@ -31,6 +32,12 @@ void seq_say(seq_vm *vm, uint32_t task, seq_severity severity, const char *text)
                          .text = text,
                          .notes = notes,
                          .note_count = severity == SEQ_ERROR ? note_calls(vm, task, notes) : 0};
+    if (vm->own.failed_in_clip) {
+        notes[0] = (seq_note){report.place, "the clip is recorded from here"};
+        report.note_count = 1;
+        report.place = vm->own.clip_place;
+        vm->own.failed_in_clip = false;
+    }
     seq_send_report(vm, &report);
 }
 
@@ -106,7 +113,10 @@ static void fail(seq_vm *vm, uint32_t task, seq_status status, bool ran_away)
 
 void seq_task_fail(seq_vm *vm, uint32_t task, seq_status status)
 {
-    fail(vm, task, status, false);
+    if (vm->own.recorder)
+        seq_recorder_fail(vm, task, status);
+    else
+        fail(vm, task, status, false);
 }
 
 void seq_task_run_away(seq_vm *vm, uint32_t task, uint32_t budget)
@@ -140,7 +150,8 @@ bool seq_blame_hog(seq_vm *vm, uint32_t task, seq_status status, seq_work_item r
             : status == SEQ_ERR_LIMIT &&
                   (seq_tasks_at_limit(vm) || vm->queued_job_count >= vm->limits.queued_jobs);
     uint32_t own = seq_task_at(vm, task)->budget;
-    if (!tasks_are_cause || vm->budgets.at[own].users > vm->tasks.live / 2)
+    if (!tasks_are_cause || vm->own.recorder || vm->own.failed_in_clip ||
+        vm->budgets.at[own].users > vm->tasks.live / 2)
         return false;
     uint32_t hog = find_hog(vm), job = hog ? next_job_of(vm, hog, 0) : 0;
     if (!job)

@@ -1,6 +1,7 @@
 /* Parents and copies. */
 #include "vm/world/lineage.h"
 
+#include "motion/clips/clips.h"
 #include "vm/world/values.h"
 
 /* ---- Parents ---- */
@@ -51,7 +52,8 @@ static uint32_t duplicate_one(seq_vm *vm, uint32_t original, uint32_t parent)
     vm->copy_count = vm->copy_count % SEQ_MOST_COPY_NUMBER + 1;
     vm->objects.at[copy].copy_number = vm->copy_count & SEQ_MOST_COPY_NUMBER;
     for (uint32_t property = 0; property < m->columns.count; property++)
-        *seq_cell_of(m, copy, property) = seq_motion_read_steady(m, original, property);
+        if (!seq_column_is_progress(m, property))
+            *seq_cell_of(m, copy, property) = seq_motion_read_steady(m, original, property);
     seq_family_link(m, copy, parent);
     return copy;
 }

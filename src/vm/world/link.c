@@ -1,6 +1,7 @@
 /* Joining a program to a VM: everything that it declares is found by name, or made. */
 #include "vm/world/link.h"
 
+#include "motion/clips/clips.h"
 #include "vm/world/channels.h"
 #include "vm/world/groups.h"
 #include "vm/world/names.h"
@@ -55,18 +56,25 @@ void seq_property_free(seq_vm *vm, uint32_t property)
     seq_property_record *record = &vm->properties.at[property];
     if (seq_named(vm, SEQ_NS_PROPERTY, record->name) == property + 1)
         name_as(vm, record->name, SEQ_NS_PROPERTY, 0);
-    if (seq_named(vm, SEQ_NS_CARRIED, record->type) == property + 1)
-        name_as(vm, record->type, SEQ_NS_CARRIED, 0);
+    seq_type carried = seq_column_is_progress(&vm->motion, property) ? SEQ_TYPE_NONE : record->type;
+    if (seq_named(vm, SEQ_NS_CARRIED, carried) == property + 1)
+        name_as(vm, carried, SEQ_NS_CARRIED, 0);
     *record = (seq_property_record){0};
     seq_column_free(&vm->motion, property);
 }
 
-static seq_status link_property(seq_vm *vm, seq_type type, uint32_t name, uint32_t *link)
+static seq_status link_property(seq_vm *vm, uint32_t symbol, uint32_t name, uint32_t *link)
 {
+    seq_type type = seq_symbol_at(vm, symbol)->type;
+    bool is_progress = seq_symbol_is_progress(vm->program, symbol);
     *link = seq_named(vm, SEQ_NS_PROPERTY, name) - 1;
-    return *link != SEQ_NO_INDEX && vm->properties.at[*link].type == type
-               ? SEQ_OK
-               : seq_property_make(vm, type, name, link);
+    if (*link != SEQ_NO_INDEX && vm->properties.at[*link].type == type &&
+        seq_column_is_progress(&vm->motion, *link) == is_progress)
+        return SEQ_OK;
+    SEQ_TRY(seq_property_make(vm, type, name, link));
+    if (is_progress)
+        seq_column_make_progress(&vm->motion, *link);
+    return SEQ_OK;
 }
 
 /* `id` is what has that name already, or 0. */
@@ -172,6 +180,8 @@ static uint32_t symbol_space(const seq_symbol *symbol)
                                                                                : SEQ_NS_VALUE;
     if (symbol->kind >= SEQ_KIND_FUNCTION && symbol->kind <= SEQ_KIND_POOL)
         return SEQ_NS_CALLABLE;
+    if (symbol->kind == SEQ_KIND_CLIP)
+        return symbol->count ? SEQ_NS_OBJECT_CLIP : SEQ_NS_PLAIN_CLIP;
     if (symbol->kind == SEQ_KIND_STATE)
         return SEQ_NS_STATE + symbol->owner;
     return symbol->kind == SEQ_KIND_EVENT ? SEQ_NS_EVENT : SEQ_NO_INDEX;
@@ -185,14 +195,14 @@ static seq_status link_symbol(seq_vm *vm, uint32_t index)
     if (symbol->kind == SEQ_KIND_COMMAND)
         return seq_array_push(SEQ_MEMORY(vm), vm->commands, index) ? SEQ_OK : SEQ_ERR_MEMORY;
     if (index <= SEQ_PARENT_SYMBOL || symbol->kind == SEQ_KIND_FORMULA ||
-        symbol->kind > SEQ_KIND_STATE)
+        (symbol->kind > SEQ_KIND_STATE && symbol->kind != SEQ_KIND_CLIP))
         return SEQ_OK;
     SEQ_TRY(pin_name(vm, seq_symbol_name(vm, index), &name));
     *link = name;
     if (symbol_space(symbol) != SEQ_NO_INDEX)
         name_as(vm, name, symbol_space(symbol), index);
     if (symbol->kind == SEQ_KIND_PROPERTY)
-        return link_property(vm, symbol->type, name, link);
+        return link_property(vm, index, name, link);
     if (symbol->kind == SEQ_KIND_FUNCTION || symbol->kind == SEQ_KIND_ACTION)
         return link_extern(vm, symbol, name, link);
     if (symbol->kind < SEQ_KIND_OBJECT || symbol->kind > SEQ_KIND_CHANNEL)

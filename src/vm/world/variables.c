@@ -1,9 +1,11 @@
 /* Reading and assigning top-level values, wherever they are kept. */
 #include "vm/world/variables.h"
 
+#include "motion/clips/clips.h"
 #include "vm/world/link.h"
 #include "vm/world/properties.h"
 
+/* A type of none stands for the progresses of clips. */
 static seq_status link_carried_property(seq_vm *vm, seq_type type, uint32_t *property)
 {
     uint32_t name = 0;
@@ -13,7 +15,9 @@ static seq_status link_carried_property(seq_vm *vm, seq_type type, uint32_t *pro
     /* The name serves messages, and finds nothing. */
     SEQ_TRY(seq_name_intern(vm, "var", &name));
     vm->strings.at[name].pinned = true;
-    SEQ_TRY(seq_property_make(vm, type, name, property));
+    SEQ_TRY(seq_property_make(vm, type ? type : SEQ_TYPE_NUMBER, name, property));
+    if (!type)
+        seq_column_make_progress(&vm->motion, *property);
     seq_map_set(&vm->names, (seq_key){name, SEQ_NS_PROPERTY}, 0);
     seq_map_set(&vm->names, (seq_key){type, SEQ_NS_CARRIED}, *property + 1);
     return SEQ_OK;
@@ -23,7 +27,8 @@ seq_status seq_carrier_link(seq_vm *vm, uint32_t symbol)
 {
     const seq_symbol *variable = seq_symbol_at(vm, symbol);
     uint32_t name = 0;
-    SEQ_TRY(link_carried_property(vm, variable->type, &vm->links.at[symbol]));
+    seq_type type = seq_symbol_is_progress(vm->program, symbol) ? SEQ_TYPE_NONE : variable->type;
+    SEQ_TRY(link_carried_property(vm, type, &vm->links.at[symbol]));
     SEQ_TRY(seq_name_intern(vm, seq_symbol_name(vm, symbol), &name));
     uint32_t carrier = seq_named(vm, SEQ_NS_CARRIER, name);
     seq_object_record *record = &vm->objects.at[carrier];

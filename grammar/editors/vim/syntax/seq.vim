@@ -23,7 +23,7 @@ syntax match seqProperty /\.\k\+/
 
 " Ordinary names, which mean something only where they stand.
 syntax match seqFunction /\<\k\+\ze(/
-syntax match seqClause /\v\s@1<=%(action|at|hold|to|by|toward|from|over|speed|lag|ease|via|arc|around|shake|punch|stagger|overlap|priority|source|crossfade|ties)\ze\s+%(\k|[(["#.]|-\S)/
+syntax match seqClause /\v\s@1<=%(action|at|clip|hold|to|by|toward|from|over|speed|lag|ease|via|arc|around|shake|punch|stagger|overlap|priority|source|crossfade|ties)\ze\s+%(\k|[(["#.]|-\S)/
 syntax match seqType /\v%(: |-\> )@3<=%(bool|color|ease|number|string|vec2|vec3)>/
 syntax match seqEasing /\v\c<%(ease_?)?%(linear|%(in_?out|in|out)_?%(sine|quad|cubic|quart|quint|expo|circ|back|elastic|bounce))>/
 syntax match seqNobody /\<nobody\>/

@@ -10,8 +10,8 @@ const RESERVED = `and async block brain break call channel continue defer delay 
   event expect extern fade false finish for goto group if import in let loop not object on or
   parallel pause pool print property queue race release repeat request restart resume return
   rotate scale sequence spawn state stop timescale tint translate true tween var wait while yoyo`;
-const CLAUSES = `action at hold to by toward from over speed lag ease via arc around shake punch
-  stagger overlap priority source crossfade ties`;
+const CLAUSES = `action at clip hold to by toward from over speed lag ease via arc around shake
+  punch stagger overlap priority source crossfade ties`;
 
 /** @type {(words: string) => string} */
 const anyOf = (words) => `(?<![.\\w])(?:${words.split(/\s+/).join("|")})\\b`;
