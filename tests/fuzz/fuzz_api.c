@@ -65,6 +65,8 @@ static struct {
     seq_token tokens[KEPT_IDS];
     seq_ease eases[KEPT_IDS];
     float fields[2][FIELD_FLOATS];
+    float floats[6];
+    seq_value bound_value;
 } host;
 
 static uint8_t draw(void)
@@ -235,7 +237,10 @@ static void call_animate(seq_vm *vm)
         tween.shape = &shape;
     }
     seq_object object = PICK(host.objects);
-    seq_job job = seq_animate(vm, object, draw_property(), &tween);
+    const float to[] = {tween.to.x, tween.to.y, tween.to.z, 1};
+    seq_job job = flags & 128
+                      ? seq_animate_floats(vm, host.floats + draw() % 3, to, draw() % 5, &tween)
+                      : seq_animate(vm, object, draw_property(), &tween);
     PICK(host.jobs) = job;
 }
 
@@ -331,6 +336,23 @@ static void call_ease(seq_vm *vm)
     seq_ease ease = seq_ease_create(vm, &curve);
     seq_ease_value(vm, ease, (float)PICK(numbers));
     PICK(host.eases) = ease;
+    if (seldom())
+        seq_ease_destroy(vm, PICK(host.eases));
+}
+
+static void call_on_own_values(seq_vm *vm)
+{
+    seq_object object = PICK(host.objects);
+    seq_property property = seldom() ? seq_property_find(vm, PICK(names)) : draw_property();
+    const char *name = PICK(names);
+    /* clang-format off */
+    switch (draw() % 4) {
+    case 0: seq_release_floats(vm, host.floats + draw() % 4, 3); break;
+    case 1: seq_bind_floats(vm, object, property, seldom() ? NULL : host.fields[0]); break;
+    case 2: seq_bind_value(vm, object, property, &host.bound_value); break;
+    default: seq_property_create(vm, name, draw_value()); break;
+    }
+    /* clang-format on */
 }
 
 static void call_readers(seq_vm *vm)
@@ -383,9 +405,9 @@ static void call_allocator(seq_vm *vm)
 
 static void make_call(seq_vm *vm)
 {
-    static void (*const calls[])(seq_vm *) = {call_on_vm,     call_animate,    call_start,
-                                              call_on_object, call_on_channel, call_on_script,
-                                              call_ease,      call_readers,    call_allocator};
+    static void (*const calls[])(seq_vm *) = {
+        call_on_vm,     call_animate, call_start,   call_on_object, call_on_channel,
+        call_on_script, call_ease,    call_readers, call_allocator, call_on_own_values};
     PICK(calls)(vm);
 }
 

@@ -183,6 +183,17 @@ START_TEST(the_job_of_a_refused_call_has_failed)
 }
 END_TEST
 
+START_TEST(a_request_on_a_pool_that_was_just_started_is_no_mistake)
+{
+    seq_vm *vm = host_open(script, NULL);
+    seq_object hero = seq_find(vm, "hero");
+    host_start_on("mood", hero);
+    assert_ok(seq_request(vm, hero, host_name("mood"), host_name("angry"), NULL));
+    seq_step(vm, 0);
+    ck_assert_str_eq(seq_current(vm, hero, host_name("mood")), "angry");
+}
+END_TEST
+
 START_TEST(unbound_externs_are_listed)
 {
     seq_vm *vm = host_open(script, NULL);
@@ -246,7 +257,8 @@ Suite *mistakes_suite(void)
         a_refused_call_names_its_culprit_and_its_cause, a_mistake_in_every_frame_is_told_once,
         mistakes_that_differ_only_in_a_name_are_cut_short,
         a_mistake_inside_on_message_is_told_after_it, the_job_of_a_refused_call_has_failed,
-        unbound_externs_are_listed, an_extern_is_checked_against_the_hosts_types,
+        a_request_on_a_pool_that_was_just_started_is_no_mistake, unbound_externs_are_listed,
+        an_extern_is_checked_against_the_hosts_types,
         the_ids_of_a_destroyed_vm_are_stale_in_every_later_one,
         the_members_of_two_groups_can_be_held_at_once);
 }
