@@ -39,8 +39,9 @@ SEQ_INLINE uint32_t seq_action_begin_plain(seq_motion *m, uint32_t object, uint3
     if (SEQ_UNLIKELY(*mover || !table || (uint64_t)duration - 1 >= SEQ_LANE_MAX_DURATION - 1 ||
                      !seq_lane_values_fit(blend, below, goal)))
         return 0;
+    /* Which way an action takes shows in a tween's id, so it must not depend on the slab's room. */
     if (SEQ_UNLIKELY(!m->actions.free) &&
-        (m->actions.count >= m->actions.capacity || m->actions.count > SEQ_MAX_INDEX))
+        (m->actions.count > SEQ_MAX_INDEX || !seq_slab_reserve(&m->memory, m->actions, 1U)))
         return 0;
     uint32_t group = seq_group_choose(m, clock, blend);
     if (SEQ_UNLIKELY(!seq_lane_take(m, group, &index, &lane)))

@@ -5,6 +5,7 @@
 #include "motion/saving.h"
 #include "vm/behaviour/listeners.h"
 #include "vm/behaviour/pools.h"
+#include "vm/tasks/actions.h"
 #include "vm/tasks/holds.h"
 #include "vm/world/groups.h"
 #include "vm/world/link.h"
@@ -420,11 +421,13 @@ void seq_load_cleanups(seq_loader *l, uint32_t task)
     seq_vm *vm = l->vm;
     uint32_t needed = 0, allowed = cleanup_kinds_of_task(l, task, &needed);
     bool is_wait = false;
-    for (uint32_t count = seq_in_count(&l->in), index; count && (index = seq_load_cleanup_row(l));
-         count--) {
+    uint32_t count = seq_in_count(&l->in), order_count = 0;
+    for (uint32_t index; count && (index = seq_load_cleanup_row(l)); count--) {
         seq_cleanup_kind kind = SEQ_LOAD_CODE(l, saved_cleanup_kinds);
         uint32_t rank = cleanup_has_rank(kind) ? seq_in_uint32(&l->in) : 0;
-        if (!seq_in_require(&l->in, allowed >> kind & 1 && !is_wait,
+        order_count += kind == SEQ_CLEANUP_QUEUED_TWEEN;
+        if (!seq_in_require(&l->in,
+                            allowed >> kind & 1 && !is_wait && order_count <= SEQ_MOST_ORDERS,
                             "a task has a cleanup that it cannot have"))
             return;
         allowed &= ~cleanup_kinds_ended_by(kind);

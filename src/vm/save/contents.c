@@ -160,6 +160,14 @@ static bool group_is_as_declared(const seq_vm *vm, uint32_t group)
                        seq_group_fingerprint(vm, group);
 }
 
+/* How many members the array was declared with, plus 1; or 0 for a group that is no array. */
+static uint32_t declared_size_code(const seq_vm *vm, uint32_t group)
+{
+    const seq_group_record *record = &vm->groups.at[group];
+    return record->is_array ? seq_members_count(vm, seq_named(vm, SEQ_NS_OBJECTS, record->name)) + 1
+                            : 0;
+}
+
 void seq_save_members(seq_saver *s)
 {
     const seq_vm *vm = s->vm;
@@ -169,19 +177,20 @@ void seq_save_members(seq_saver *s)
             continue;
         seq_out_uint(&s->out, group);
         save_ids(s, record->member_list, record->is_array);
+        seq_out_uint(&s->out, declared_size_code(vm, group));
     }
     seq_out_uint(&s->out, 0);
 }
 
 /* A group keeps its members, and gains those of its declaration that are new objects. An array
- * keeps its order, unless its size has changed. */
+ * keeps what play has made of it, unless its declared size has changed. */
 static void group_restore(seq_loader *l, uint32_t group, uint32_t saved)
 {
     seq_vm *vm = l->vm;
     uint32_t declared = vm->groups.at[group].member_list;
     uint64_t work = 0;
-    if (vm->groups.at[group].is_array &&
-        seq_members_count(vm, saved) != seq_members_count(vm, declared)) {
+    uint32_t size_code = seq_in_uint32(&l->in);
+    if (vm->groups.at[group].is_array && size_code != declared_size_code(vm, group)) {
         seq_members_release(vm, saved);
         return;
     }

@@ -191,22 +191,6 @@ static void free_undeclared_channels(seq_vm *vm)
     }
 }
 
-/* Reading a value has marked its curve, and so these are the others that are still in use. */
-static void free_unused_curves(seq_vm *vm)
-{
-    seq_motion *m = &vm->motion;
-    for (uint32_t i = 0; i < vm->globals.count; i++)
-        seq_curve_keep(m, seq_ease_number(vm, vm->globals.at[i].bits));
-    for (uint32_t c = 1; c < vm->cleanups.count; c++) {
-        const seq_cleanup *cleanup = &vm->cleanups.at[c];
-        if (cleanup->kind == SEQ_CLEANUP_QUEUED_TWEEN)
-            seq_curve_keep(
-                m, seq_order_describe(m, seq_store_at(vm->store, seq_order, cleanup->bound.order))
-                       .curve);
-    }
-    seq_curves_sweep(m);
-}
-
 void seq_edits_prepare(seq_loader *l)
 {
     seq_vm *vm = l->vm;
@@ -224,8 +208,6 @@ void seq_edits_prepare(seq_loader *l)
                       seq_worklist_reserve(vm, &vm->unwinding,
                                            vm->asked.capacity + 2 * (size_t)vm->limits.depth))));
     free_undeclared_channels(vm);
-    if (l->is_reload)
-        free_unused_curves(vm);
 }
 
 /* ---- Ending what is lost ---- */

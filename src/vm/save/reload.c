@@ -4,8 +4,10 @@
  * when it is whole do the two change places, so a failure changes nothing. */
 #include "vm/save/save.h"
 
+#include "vm/behaviour/collector.h"
 #include "vm/save/sections.h"
 #include "vm/step/step.h"
+#include "vm/tasks/trace.h"
 #include "vm/world/link.h"
 
 /* ---- Saving ---- */
@@ -71,6 +73,33 @@ static void take_state(seq_vm *vm, seq_vm *second)
     vm->own.changed_is_known = false;
 }
 
+static void task_open_spans(seq_vm *vm, uint32_t index)
+{
+    seq_task *task = seq_task_at(vm, index);
+    seq_activity activity;
+    if (task->wait != SEQ_WAIT_FRESH && seq_task_symbol(vm, index))
+        task->flags |= SEQ_HAS_SPAN;
+    bool is_clause = task->wait == SEQ_WAIT_SLEEP && seq_task_has_code(task) &&
+                     seq_task_instruction(vm, task)->mode == SEQ_DELAY_CALL;
+    if (!is_clause && seq_describe_wait(vm, index, &activity))
+        task->flags |= SEQ_WAIT_HAS_SPAN;
+}
+
+/* on_trace hears of the end of all that is loaded. seq_activities tells what that is. */
+static void open_spans(seq_vm *vm)
+{
+    for (uint32_t task = 1; task < vm->tasks.count; task++)
+        if (seq_task_at(vm, task)->kind != SEQ_TASK_FREE &&
+            !(seq_task_at(vm, task)->flags & SEQ_RESTARTS))
+            task_open_spans(vm, task);
+    for (uint32_t action = 1; action < seq_action_limit(&vm->motion); action++)
+        if (seq_action_is_live(&vm->motion, action))
+            *seq_action_waiter(&vm->motion, action) |= SEQ_WAITER_HAS_SPAN;
+    for (uint32_t c = 1; c < vm->cleanups.count; c++)
+        if (vm->cleanups.at[c].kind == SEQ_CLEANUP_HOLD && vm->cleanups.at[c].task)
+            vm->cleanups.at[c].hold.has_span = true;
+}
+
 static void build_state(seq_loader *l)
 {
     seq_vm *second = l->vm;
@@ -118,8 +147,13 @@ static seq_status load_state(seq_vm *vm, const seq_program *program, bool is_rel
         after_change(vm);
         vm->own.phase = SEQ_PHASE_STEPPING;
         seq_edits_apply(&l);
+        if (!is_reload && seq_is_traced(vm))
+            open_spans(vm);
         seq_loader_free(&l);
         vm->collectable_bytes_allowed = 2 * vm->collectable_bytes;
+        /* This frees the curves that only the old program had. */
+        if (is_reload)
+            seq_collect(vm);
     }
     vm->own.phase = SEQ_PHASE_IDLE;
     return status;

@@ -143,12 +143,10 @@ static void save_single(seq_saver *s, seq_type type, const seq_slot *value)
 
 static uint64_t load_ease(seq_loader *l)
 {
-    seq_motion *m = &l->vm->motion;
+    const seq_motion *m = &l->vm->motion;
     uint32_t curve = seq_in_uint32(&l->in) - 1;
     if (!seq_curve_is_live(m, curve))
         return SEQ_NO_EASE;
-    if (l->is_reload)
-        seq_curve_keep(m, curve);
     return seq_salted(l->vm, curve, SEQ_EASE_COUNT);
 }
 

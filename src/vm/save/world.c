@@ -343,6 +343,7 @@ static void copy_bindings(seq_loader *l)
             continue;
         vm->strings.at[name].pinned = true;
         vm->bindings.at[made] = old->bindings.at[bound];
+        vm->bindings.at[made].name = name;
         load_name_as(l, name, SEQ_NS_BINDING, made);
     }
 }

@@ -75,7 +75,8 @@ static seq_status begin_tween(seq_vm *vm, uint32_t job)
     for (const seq_cleanup *last; (last = seq_last_cleanup(vm, job, SEQ_CLEANUP_QUEUED_TWEEN));) {
         seq_order *queued = seq_store_at(vm->store, seq_order, last->bound.order);
         SEQ_ASSERT(count < SEQ_MOST_ORDERS);
-        orders[count++] = *queued;
+        orders[count] = *queued;
+        orders[count++].clock = seq_task_at(vm, job)->clock;
         /* The action takes the shape over from the cleanup. */
         queued->shape = 0;
         seq_cleanup_undo(vm, job);
