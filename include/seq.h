@@ -537,6 +537,9 @@ typedef struct seq_tween {
 
 SEQ_API seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property,
                             const seq_tween *tween);
+/* The same for a clip without a parameter, or a `var` that the script tweens. On any progress, a
+ * tween with neither seconds nor a speed plays at the pace of the clip. */
+SEQ_API seq_job seq_variable_animate(seq_vm *vm, seq_name name, const seq_tween *tween);
 
 /* Moves one to four floats of your own toward `to`. The VM writes them at each step, until their
  * last job has ended or you release them, which cancels their jobs. */

@@ -57,10 +57,14 @@ END_TEST
 
 START_TEST(a_clip_without_a_parameter_is_a_variable)
 {
-    seq_vm *vm = host_open("object a\nclip intro { fade a to 0 over 2s }", NULL);
+    seq_vm *vm = host_open("object a\nvar still = 0\nclip intro { fade a to 0 over 2s }", NULL);
     assert_ok(seq_variable_set(vm, host_name("intro"), seq_number(0.25)));
     ck_assert_double_eq(host_variable("intro").as.number, 0.25);
     ck_assert_double_eq(seq_get(vm, seq_find(vm, "a"), SEQ_OPACITY).as.number, 0.75);
+    seq_variable_animate(vm, host_name("intro"), &(seq_tween){.to.x = 1});
+    seq_step(vm, 1);
+    ck_assert_double_eq(seq_get(vm, seq_find(vm, "a"), SEQ_OPACITY).as.number, 0.25);
+    assert_refused(seq_variable_animate(vm, host_name("still"), &(seq_tween){0}), SEQ_ERR_TYPE);
 }
 END_TEST
 

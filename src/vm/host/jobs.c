@@ -188,6 +188,29 @@ seq_job seq_animate(seq_vm *vm, seq_object object, seq_property property, const 
     return job;
 }
 
+static seq_status start_variable_tween(seq_vm *vm, seq_name name, const seq_tween *tween,
+                                       seq_job *id)
+{
+    uint32_t index = 0;
+    SEQ_TRY(seq_symbol_by_name(vm, name, SEQ_KIND_BIT(VAR), &index));
+    const seq_symbol *symbol = seq_symbol_at(vm, index);
+    seq_object carrier = {seq_static_operand(vm, symbol->value)->bits};
+    seq_property property = (seq_property)seq_salted(vm, vm->links.at[index], SEQ_PROPERTY_COUNT);
+    seq_status status =
+        !seq_symbol_is_tweened(symbol)
+            ? seq_refuse(vm, SEQ_ERR_TYPE, "it is no clip, and no 'tween' in the script moves it")
+        : tween ? start_tween(vm, carrier, property, tween, id)
+                : seq_refuse(vm, SEQ_ERR_RANGE, "the tween is NULL");
+    return status ? seq_blame(vm, status, "'%s'", seq_symbol_name(vm, index)) : status;
+}
+
+seq_job seq_variable_animate(seq_vm *vm, seq_name name, const seq_tween *tween)
+{
+    seq_job job = {0};
+    seq_api_leave(vm, start_variable_tween(vm, name, tween, &job));
+    return job;
+}
+
 /* ---- Asking, stopping and scaling ---- */
 
 /* A tween keeps its id when a time scale makes it need a task. */
