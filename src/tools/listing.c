@@ -154,7 +154,8 @@ static void list_action(lister *l, const seq_action_spec *action)
     list_clause(l, "arc", action->arc, action->arc_type);
     seq_text_add(l->text, flags & SEQ_ACTION_AHEAD ? " toward ahead" : "");
     const char *pace = flags & SEQ_ACTION_SPEED ? "speed" : "over";
-    list_clause(l, flags & SEQ_ACTION_LAG ? "lag" : pace, action->time, SEQ_TYPE_NUMBER);
+    if (!(flags & SEQ_ACTION_OWN_PACE))
+        list_clause(l, flags & SEQ_ACTION_LAG ? "lag" : pace, action->time, SEQ_TYPE_NUMBER);
     list_clause(l, "ease", action->ease, SEQ_TYPE_EASE);
     list_clause(l, "delay", action->delay, SEQ_TYPE_NUMBER);
     list_clause(l, "timescale", action->timescale, SEQ_TYPE_NUMBER);
@@ -292,7 +293,8 @@ static void list_declarations(lister *l)
         l->globals[program->literals.at[i].global].literal = i + 1;
     for (uint32_t i = 0; i < program->symbols.count; i++) {
         const seq_symbol *symbol = &program->symbols.at[i];
-        if (symbol->kind != SEQ_KIND_PARAMETER && symbol->value != SEQ_NO_OPERAND)
+        if (symbol->kind != SEQ_KIND_PARAMETER &&
+            seq_operand_space(symbol->value) == SEQ_SPACE_GLOBAL)
             l->globals[seq_operand_slot(symbol->value)].symbol = i + 1;
         if (i > SEQ_MAIN_SYMBOL && symbol->body == SEQ_NO_INDEX &&
             symbol->kind < SEQ_KIND_PARAMETER) {

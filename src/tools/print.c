@@ -73,7 +73,8 @@ void seq_print_declaration(seq_text *text, const seq_program *program, uint32_t 
     static const char words[][sizeof "extern action"] = {
         "property", "let",   "var",       "object",        "group",    "channel",
         "event",    "let",   "extern",    "extern action", "sequence", "brain",
-        "pool",     "state", "parameter", "expect",        "command"};
+        "pool",     "state", "parameter", "expect",        "command",  "clip"};
+    _Static_assert(SEQ_COUNT(words) == SEQ_KIND_CLIP + 1, "each kind has its word");
     const seq_symbol *declared = &program->symbols.at[symbol];
     seq_text_format(text, "%s ", words[declared->kind]);
     seq_print_name(text, program, symbol);
@@ -81,7 +82,7 @@ void seq_print_declaration(seq_text *text, const seq_program *program, uint32_t 
         seq_text_format(text, "[%u]", (unsigned)declared->count);
         return;
     }
-    for (uint32_t i = 1; i <= declared->count; i++) {
+    for (uint32_t i = 1; i <= declared->count && !seq_symbol_is_tweened(declared); i++) {
         seq_text_add(text, i == 1 ? "(" : ", ");
         print_own_name(text, program, &declared[i]);
         seq_text_format(text, ": %s%s", seq_type_name((seq_type)declared[i].type),

@@ -301,6 +301,54 @@ START_TEST(a_save_goes_on_to_the_bit_with_its_recordings)
 }
 END_TEST
 
+static void ignore_message(void *user, const seq_message *message)
+{
+    (void)user;
+    (void)message;
+}
+
+START_TEST(a_save_with_any_byte_of_a_recording_altered_is_refused_or_plays)
+{
+    static saved_game game;
+    seq_vm *vm = host_open(lively, NULL);
+    seq_object object = seq_find(vm, "o[1]");
+    seq_animate(vm, object, progress_named("open"), &(seq_tween){.to.x = 1});
+    seq_translate(vm, object, (seq_tween){.to = {1, 1, 0}, .relative = true, .seconds = 0.1});
+    seq_step(vm, 0.3);
+    assert_ok(seq_vm_save(vm, keep_bytes, &game));
+    seq_vm *other = seq_vm_create(host.program, &(seq_vm_options){.on_message = ignore_message});
+    size_t refused = 0, size = game.size - sizeof(uint64_t);
+    for (size_t i = 0; i < 3 * size; i++) {
+        unsigned char change = (const unsigned char[]){1, 6, 0x40}[i % 3];
+        game.bytes[i / 3] ^= change;
+        uint64_t checksum = seq_hash(SEQ_HASH_START, game.bytes, size);
+        memcpy(game.bytes + size, &checksum, sizeof checksum);
+        refused += seq_vm_load(other, game.bytes, game.size) != SEQ_OK;
+        game.bytes[i / 3] ^= change;
+        seq_step(other, 0.2);
+        for (int k = 0; k <= 4; k++)
+            seq_set(other, seq_find(other, "o[1]"), seq_property_find(other, "open"),
+                    seq_number(k / 4.0));
+    }
+    ck_assert(refused > size / 2 && refused < 3 * size);
+    seq_vm_destroy(other);
+}
+END_TEST
+
+START_TEST(a_listing_names_clips_and_their_progresses)
+{
+    static saved_game page;
+    host.program = host_compile(SLIDE "clip intro { fade box to 0 over 1s }\n"
+                                      "sequence main { tween intro to 1; box.slide = 1 }");
+    assert_ok(seq_program_write(host.program, SEQ_FORMAT_LISTING, keep_bytes, &page));
+    const char *listing = (const char *)page.bytes;
+    assert_contains(listing, "var intro: number\n");
+    assert_contains(listing, "clip slide(self: object)  ;");
+    assert_contains(listing, "ACT         fade box to 0 over 1\n");
+    assert_contains(listing, "ACT         tween intro to 1\n");
+}
+END_TEST
+
 /* With _i, every allocation after the one that fails does too. */
 START_TEST(each_allocation_of_a_recording_may_fail)
 {
@@ -465,7 +513,9 @@ Suite *clips_suite(void)
         a_tween_without_a_pace_plays_at_the_clips_own, a_clip_without_a_parameter_is_a_variable,
         bound_fields_and_the_changed_list_follow_a_clip, a_callback_may_have_a_clip_recorded,
         the_trace_tells_what_a_clip_drives_and_nothing_of_its_recording,
-        a_recording_goes_with_its_object, a_recording_holds_a_million_entries,
+        a_save_with_any_byte_of_a_recording_altered_is_refused_or_plays,
+        a_listing_names_clips_and_their_progresses, a_recording_goes_with_its_object,
+        a_recording_holds_a_million_entries,
         a_clip_that_runs_away_fails_the_statement_that_asked_for_it,
         the_host_is_told_where_a_recording_failed,
         a_reload_records_only_a_changed_clip_again_and_from_where_it_set_out);
