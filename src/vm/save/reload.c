@@ -115,6 +115,14 @@ static void build_state(seq_loader *l)
     seq_in_require(&l->in, !fault, fault);
 }
 
+/* A failure that the stream has no words for has left its cause with the second VM. */
+static seq_status refuse_save(seq_vm *vm, const seq_in *in, const seq_vm *second)
+{
+    if (in->fault)
+        return seq_refuse(vm, in->status, "the save cannot be read: %s", in->fault);
+    return seq_refuse(vm, in->status, "%s", second ? second->own.cause : "");
+}
+
 static seq_status load_state(seq_vm *vm, const seq_program *program, bool is_reload,
                              const void *bytes, size_t size, seq_state_hook *after_change)
 {
@@ -122,7 +130,7 @@ static seq_status load_state(seq_vm *vm, const seq_program *program, bool is_rel
     uint32_t salt = 0;
     uint64_t seed = 0;
     if (!seq_sections_open(&l.in, bytes, size, &salt, &seed))
-        return seq_refuse(vm, l.in.status, "%s", l.in.fault);
+        return refuse_save(vm, &l.in, NULL);
     seq_vm *second = l.vm = second_vm_make(vm, program);
     if (!second)
         return SEQ_ERR_MEMORY;
@@ -133,7 +141,7 @@ static seq_status load_state(seq_vm *vm, const seq_program *program, bool is_rel
     build_state(&l);
     seq_status status = l.in.status;
     if (status != SEQ_OK) {
-        seq_refuse(vm, status, "%s", l.in.fault ? l.in.fault : second->own.cause);
+        refuse_save(vm, &l.in, second);
         seq_loader_free(&l);
         second_vm_free(vm, second);
     } else {

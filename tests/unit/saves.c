@@ -1,0 +1,40 @@
+/* Saves in memory. */
+#include "saves.h"
+
+#include "base/maths.h"
+#include "host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool host_file_add(void *file, const void *bytes, size_t size)
+{
+    host_file *kept = file;
+    unsigned char *grown = realloc(kept->bytes, kept->size + size);
+    if (!grown)
+        abort();
+    memcpy(grown + kept->size, bytes, size);
+    *kept = (host_file){grown, kept->size + size};
+    return true;
+}
+
+host_file host_save(const seq_vm *vm)
+{
+    host_file file = {0};
+    assert_ok(seq_vm_save(vm, host_file_add, &file));
+    return file;
+}
+
+bool host_saves_as(const seq_vm *vm, host_file file)
+{
+    host_file now = host_save(vm);
+    bool is_equal = now.size == file.size && !memcmp(now.bytes, file.bytes, file.size);
+    free(now.bytes);
+    return is_equal;
+}
+
+void host_file_seal(host_file file)
+{
+    uint64_t checksum = seq_hash(SEQ_HASH_START, file.bytes, file.size - sizeof checksum);
+    memcpy(file.bytes + file.size - sizeof checksum, &checksum, sizeof checksum);
+}
