@@ -116,6 +116,10 @@ static const char *const completions[][3] = {
     {IN_SEQUENCE "fade cards to |", "index", ""},
     {IN_SEQUENCE "a|", "at hold", ""},
     {IN_SEQUENCE "hold |", "hero ui", "fade"},
+    {"clip open(self: object) { }\n" IN_SEQUENCE "tween hero.|", "open parent", ""},
+    {"clip intro { }\n" IN_SEQUENCE "tween |", "intro score hero", "ui"},
+    {"clip intro |", "over speed ease", "*"},
+    {IN_SEQUENCE "tween score |", "to by over", "via toward"},
     {IN_SEQUENCE "emit hero.|", "hit", "*"},
     {IN_SEQUENCE "wait |", "hit hero", "score hop"},
     {"brain b { state a { on |", "hit hero", "score"},
@@ -176,6 +180,9 @@ static const char *const hovers[][2] = {
     {IN_SEQUENCE "print |clamp(1, 2, 3) }", "clamp(x, low, high) -> number"},
     {IN_SEQUENCE "request body.|stun on hero }", "state body.stun"},
     {IN_SEQUENCE "fade hero to 0 |over 1s }", "over DURATION"},
+    {"// Slides in.\nclip open(self: object) { }\nlet a = hero.|open",
+     "// Slides in.\nclip open(self: object)"},
+    {"clip |intro { }", "clip intro"},
     {"// Far.\n\nlet |a = 1", "let a: number = 1"},
     {"let a = 1 // Of a.\nlet |b = a", "let b: number = a"},
     {IN_SEQUENCE "stop |nothing }", ""},
@@ -254,6 +261,8 @@ static const char *const references[][2] = {
      " expect \"stun\" != current(body, hero)\n print \"stun\" }",
      "m1 m2 m3 l12! "},
     {"sequence s(|t: number) over t {\n fade hero to 0\n at t { print t } }", "m0! m0 m2 m2 "},
+    {"clip |open(self: object) { fade self to 1 over 1s }\nsequence s { tween hero.open to 1 }",
+     "m0! m1 "},
     {"sequence s { wait hero.hit(|n, o)\n print n }", "m0! m1 "},
 };
 
@@ -298,6 +307,14 @@ START_TEST(an_error_elsewhere_does_not_stop_a_rename)
 }
 END_TEST
 
+START_TEST(an_outline_has_each_declaration_of_its_file_once)
+{
+    read_script("|clip intro { }\nbrain b(o: object) { var v = 1; state s { } }\nlet\nevent e");
+    seq_project_outline(project, 0, tell_name, NULL);
+    ck_assert_str_eq(told, " intro  b  s  e ");
+}
+END_TEST
+
 START_TEST(each_allocation_may_fail)
 {
     for (size_t call = 1;; call++) {
@@ -336,6 +353,7 @@ Suite *editor_suite(void)
     tcase_add_loop_test(cases, a_rename_that_would_change_the_meaning_is_refused, 0,
                         SEQ_COUNT(refusals));
     tcase_add_test(cases, an_error_elsewhere_does_not_stop_a_rename);
+    tcase_add_test(cases, an_outline_has_each_declaration_of_its_file_once);
     tcase_add_test(cases, each_allocation_may_fail);
     suite_add_tcase(suite, cases);
     return suite;

@@ -110,6 +110,7 @@ static seq_sort sort_of_kind(seq_kind kind)
 {
     switch (kind) {
     case SEQ_KIND_PROPERTY:
+    case SEQ_KIND_CLIP:
         return SEQ_SORT_PROPERTY;
     case SEQ_KIND_LET:
         return SEQ_SORT_CONSTANT;
@@ -226,7 +227,9 @@ seq_description seq_describe(seq_project *project, seq_subject subject)
     uint32_t index = subject.declaration;
     begin_description(project);
     if (subject.meaning == SEQ_MEANS_SYMBOL) {
-        describe_symbol(project, &made, index);
+        /* A clip's name stands for its progress, and the clip is the symbol after that. */
+        describe_symbol(project, &made,
+                        index + seq_symbol_is_progress(project->analysis.unit.program, index));
     } else if (subject.meaning == SEQ_MEANS_LOCAL) {
         describe_local(project, &made, &project->analysis.facts.locals.at[index]);
     } else if (subject.meaning == SEQ_MEANS_EASING) {
