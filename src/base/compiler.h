@@ -31,6 +31,8 @@
 #define SEQ_PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 #define SEQ_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SEQ_PREFETCH(address) __builtin_prefetch(address)
+/* gcc drops the calls of a function that only prefetches, unless it is SEQ_INLINE or says this. */
+#define SEQ_KEEP_CALLS() __asm__ volatile("" ::)
 #define SEQ_UNROLLED _Pragma("GCC unroll 8")
 #else
 #ifdef _MSC_VER
@@ -42,6 +44,7 @@
 #define SEQ_PRINTF(format_at, values_at)
 #define SEQ_UNLIKELY(condition) (condition)
 #define SEQ_PREFETCH(address) ((void)(address))
+#define SEQ_KEEP_CALLS() ((void)0)
 #define SEQ_UNROLLED
 #endif
 

@@ -10,7 +10,7 @@ enum { MOST_LISTED_BRANCHES = 64 };
 
 static bool is_near_slot(seq_operand operand)
 {
-    return seq_operand_space(operand) == SEQ_SPACE_FRAME && seq_operand_slot(operand) <= UINT16_MAX;
+    return seq_operand_space(operand) == SEQ_SPACE_FRAME && seq_operand_slot(operand) < UINT16_MAX;
 }
 
 static uint16_t near_slot(seq_operand operand)
@@ -141,6 +141,18 @@ static void pass_over_test(seq_program *program, uint32_t pc)
     }
 }
 
+static bool addresses_an_object(const seq_instruction *in)
+{
+    return (in->op == SEQ_OP_EMIT || in->op == SEQ_OP_REQUEST || in->op == SEQ_OP_RELEASE ||
+            in->op == SEQ_OP_HOLD) &&
+           is_near_slot(in->a);
+}
+
+static bool enters_a_branch(const seq_program *program, const seq_instruction *in)
+{
+    return in->op == SEQ_OP_BRANCH && program->bodies.at[in->a].kind == SEQ_BODY_BRANCH;
+}
+
 /* Follows the likeliest way from a wait to the next, for a few instructions. */
 static seq_next_moves find_next_moves(const seq_program *program, uint32_t pc)
 {
@@ -156,12 +168,14 @@ static seq_next_moves find_next_moves(const seq_program *program, uint32_t pc)
             if (!is_near_slot(spec->object) || spec->property > UINT16_MAX ||
                 program->symbols.at[spec->property].kind != SEQ_KIND_PROPERTY)
                 break;
-            next.object = near_slot(spec->object) + 1U;
+            next.object = (uint16_t)(near_slot(spec->object) + 1);
             next.properties[found++] = next.properties[1] = (uint16_t)spec->property;
             if (program->shortcuts.at[pc].op != SEQ_SHORTCUT_CLOSE_BRANCH)
                 break;
-        } else if (op < SEQ_SHORTCUT_LINEAR && in->op != SEQ_OP_JUMP &&
-                   seq_op_rows[in->op].traits & (SEQ_WAITS | SEQ_STOPS)) {
+        } else if (addresses_an_object(in) && !found) {
+            return (seq_next_moves){.object = (uint16_t)(near_slot(in->a) + 1), .addresses = true};
+        } else if (op < SEQ_SHORTCUT_LINEAR && !enters_a_branch(program, in) &&
+                   in->op != SEQ_OP_JUMP && seq_op_rows[in->op].traits & (SEQ_WAITS | SEQ_STOPS)) {
             break;
         }
     }

@@ -24,10 +24,11 @@ typedef enum seq_shortcut_op {
     SEQ_SHORTCUT_CLOSE_BRANCH,
 } seq_shortcut_op;
 
-/* What a task is likely to move when its wait is over, so that the VM can fetch it early. */
+/* What a task is likely to do when its wait is over, so that the VM can fetch it early. */
 typedef struct seq_next_moves {
-    uint32_t object;        /* a slot of the frame, plus 1; or 0 if that is not known */
-    uint16_t properties[2]; /* symbols */
+    uint16_t object;        /* a slot of the frame, plus 1; or 0 if that is not known */
+    uint16_t properties[2]; /* the symbols of those that it moves */
+    bool addresses; /* it moves none, but sends the object an event or a request, or holds it */
 } seq_next_moves;
 
 typedef struct seq_shortcut {

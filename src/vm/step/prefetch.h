@@ -37,17 +37,28 @@ SEQ_INLINE void seq_prefetch_frame(const seq_vm *vm, const seq_task *task)
         SEQ_PREFETCH(seq_task_action_list(vm, task));
 }
 
-/* The timer may be dead, and its task free or at any instruction. */
-SEQ_INLINE void seq_prefetch_next_moves(const seq_vm *vm, const seq_task *task)
+/* The object that the task is likely to deal with next, or 0. Its timer may be dead, and the task
+ * free or at any instruction. */
+SEQ_INLINE uint32_t seq_next_object(const seq_vm *vm, const seq_task *task, seq_next_moves *next)
 {
     if (!task->pc || task->wait < SEQ_WAIT_ACTION || task->wait > SEQ_WAIT_SLEEP)
-        return;
-    seq_next_moves next = vm->program->shortcuts.at[task->pc - 1].next;
-    if (!next.object)
-        return;
+        return 0;
+    *next = vm->program->shortcuts.at[task->pc - 1].next;
+    if (!next->object)
+        return 0;
     uint32_t object =
-        seq_id_index(seq_frame_slots(vm, task->frame)[next.object - 1].bits, SEQ_ID_OBJECT);
-    if (object >= vm->objects.count)
+        seq_id_index(seq_frame_slots(vm, task->frame)[next->object - 1].bits, SEQ_ID_OBJECT);
+    return object < vm->objects.count ? object : 0;
+}
+
+/* Fetches the brains and pools that the next few timers will reach. */
+void seq_prefetch_behaviour(const seq_vm *vm, const seq_timer *run);
+
+SEQ_INLINE void seq_prefetch_next_moves(const seq_vm *vm, const seq_task *task)
+{
+    seq_next_moves next;
+    uint32_t object = seq_next_object(vm, task, &next);
+    if (!object || next.addresses)
         return;
     SEQ_PREFETCH(seq_object_row(&vm->motion, object));
     SEQ_PREFETCH(seq_cell_of(&vm->motion, object, vm->links.at[next.properties[0]]));
@@ -69,6 +80,8 @@ SEQ_INLINE void seq_prefetch_ahead(const seq_vm *vm, const seq_timer *run)
     seq_task_prefetch(vm, seq_timer_task(vm, timer));
     seq_prefetch_frame(vm, seq_task_at(vm, seq_timer_task(vm, run[SEQ_FETCH_FRAME])));
     seq_prefetch_next_moves(vm, seq_task_at(vm, seq_timer_task(vm, run[SEQ_FETCH_NEXT_MOVES])));
+    if (SEQ_UNLIKELY(vm->machines.live >= SEQ_FETCH_FROM))
+        seq_prefetch_behaviour(vm, run);
 }
 
 #endif

@@ -142,7 +142,7 @@ seq_time seq_timers_bound(const seq_timer_memory *shared, const seq_timers *time
     return first ? first->due : calendar_bound(shared, timers);
 }
 
-static void chunk_prefetch(const seq_chunk *chunk)
+SEQ_INLINE void chunk_prefetch(const seq_chunk *chunk)
 {
     for (size_t line = 0; line < sizeof *chunk; line += 64)
         SEQ_PREFETCH((const char *)chunk + line);
