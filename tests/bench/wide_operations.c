@@ -249,7 +249,23 @@ static double time_operation(const operation *what, size_t count, int laps)
 
 /* ---- Operations on a whole VM or program -------------------------------------------------- */
 
-typedef enum whole { COPY, MEMCPY, ACTIVITIES, RELOAD, FINISH, WHOLE_COUNT } whole;
+typedef enum whole { COPY, MEMCPY, ACTIVITIES, SAVE, LOAD, RELOAD, FINISH, WHOLE_COUNT } whole;
+
+static bool write_to_file(void *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+/* The caller frees the bytes. */
+static char *save_to_memory(const seq_vm *vm, size_t *size)
+{
+    char *bytes = NULL;
+    FILE *file = open_memstream(&bytes, size);
+    require(file != NULL, "opening a stream");
+    require_ok(seq_vm_save(vm, write_to_file, file));
+    require(fclose(file) == 0, "writing a save");
+    return bytes;
+}
 
 /* Each object has a script that waits for a tween. */
 static double time_whole_vm(whole what, size_t count, int laps)
@@ -267,6 +283,8 @@ static double time_whole_vm(whole what, size_t count, int laps)
         size_t room = what == ACTIVITIES ? seq_activities(vm, NULL, 0) : 0;
         size_t scratch_size = what == MEMCPY ? 2 * size : room * sizeof(seq_activity);
         char *scratch = memset(allocate(scratch_size + 1, 1), 1, scratch_size);
+        size_t save_size = 0;
+        char *save = what == LOAD ? save_to_memory(vm, &save_size) : NULL;
 
         double before = cpu_seconds();
         if (what == COPY)
@@ -275,25 +293,25 @@ static double time_whole_vm(whole what, size_t count, int laps)
             require(memcmp(memcpy(scratch, scratch + size, size), "\1", 1) == 0, "copying");
         else if (what == ACTIVITIES)
             require(seq_activities(vm, (void *)scratch, room) >= count, "listing activities");
+        else if (what == SAVE)
+            save = save_to_memory(vm, &save_size);
+        else if (what == LOAD)
+            require_ok(seq_vm_load(vm, save, save_size));
         else if (what == RELOAD)
             require_ok(seq_vm_reload(vm, test.scene.program));
         else
             require_ok(seq_channel_finish(vm, seq_channel_find(vm, "main")));
-        if (what >= RELOAD)
+        if (what >= LOAD)
             stage_step(&test.scene, 0);
         best = fmin(best, cpu_seconds() - before);
 
         require(seq_look_ahead(vm).jobs == (what == FINISH ? 0 : count), "counting jobs");
+        free(save);
         free(scratch);
         seq_vm_destroy(copy);
         stage_destroy(&test.scene);
     }
     return what == MEMCPY && isnan(heap_bytes()) ? NAN : best;
-}
-
-static bool write_to_file(void *file, const void *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, file) == size;
 }
 
 static double time_loading(size_t lines, int laps)
@@ -321,9 +339,14 @@ static double time_loading(size_t lines, int laps)
 
 size_t time_operations(const request *asked)
 {
-    static const char *const others[] = {
-        [COPY] = "copy-vm",  [MEMCPY] = "memcpy-of-vm", [ACTIVITIES] = "activities",
-        [RELOAD] = "reload", [FINISH] = "finish",       [WHOLE_COUNT] = "load-seqc-line"};
+    static const char *const others[] = {[COPY] = "copy-vm",
+                                         [MEMCPY] = "memcpy-of-vm",
+                                         [ACTIVITIES] = "activities",
+                                         [SAVE] = "save",
+                                         [LOAD] = "load",
+                                         [RELOAD] = "reload",
+                                         [FINISH] = "finish",
+                                         [WHOLE_COUNT] = "load-seqc-line"};
     char heading[200];
     (void)snprintf(heading, sizeof heading,
                    asked->counts[1]
