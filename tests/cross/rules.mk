@@ -65,8 +65,9 @@ record-hash: $(BUILD)/hash-host
 	head -n 1 $(BUILD)/hashes > tests/cross/frames.hash
 
 $(CROSS_PLATFORMS:%=cross-%): cross-%: $(CROSS)/expected
-	$(MAKE) BUILD=$(CROSS)/$* $(PLATFORM) $(CROSS)/$*/hash-host
+	$(MAKE) BUILD=$(CROSS)/$* $(PLATFORM) $(CROSS)/$*/hash-host $(CROSS)/$*/save-fixture
 	$(call same_bits,$(RUNNER) $(CROSS)/$*/hash-host)
+	$(RUNNER) $(CROSS)/$*/save-fixture $(PLAY_OLD_SAVE)
 
 $(CROSS_ONE_FILE:%=cross-%): cross-%: $(CROSS)/expected $(ONE_FILE)
 	$(ONE_FILE_CC) -Wall -Wextra -Werror -I$(AMALGAMATION) -o $(CROSS)/$* $(CROSS_HOST) \

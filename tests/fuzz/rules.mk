@@ -4,7 +4,7 @@
 
 FUZZ_SECONDS ?= 600
 FUZZ_RUNS ?= 10000
-FUZZERS := compile load api lsp
+FUZZERS := compile load save api lsp
 FUZZ := $(BUILD)/fuzz
 FUZZ_SCRIPTS = $(call find,scripts tests docs,*.seq)
 FUZZ_OPTIONS = -max_len=$(if $(filter api,$*),600,16384) -len_control=0 -entropic=0 -timeout=20 \
@@ -31,13 +31,19 @@ $(BUILD)/fuzz_lsp: FUZZ_LIBS = $(CLI_LIBS)
 $(BUILD)/obj/tests/fuzz/harness.o: INCLUDES += -fno-sanitize=fuzzer-no-link
 
 # Every script in the tree is a seed, and so is its bytecode if it compiles.
-$(FUZZ)/seeds: $(SEQRUN) $(FUZZ_SCRIPTS)
+$(FUZZ)/seeds: $(SEQRUN) $(BUILD)/save-fixture $(FUZZ_SCRIPTS)
 	@rm -rf $@ && mkdir -p $(FUZZERS:%=$@/%) $(FUZZERS:%=$(FUZZ)/corpus/%)
 	@for script in $(FUZZ_SCRIPTS); do \
 	    name=$$(echo $$script | tr / -); \
 	    cp $$script $@/compile/$$name; \
 	    cp $$script $@/lsp/$$name; \
 	    $(SEQRUN) compile $$script -o $@/load/$${name}c 2> /dev/null || true; \
+	done
+	@for seed in 1 2 3 4 5 6 7 8 9 10 11 12; do \
+	    $(BUILD)/save-fixture write tests/saves/everything.seq $@/save/$$seed $$seed; \
+	done
+	@for script in $(call find,tests/saves/generated,*.seq); do \
+	    $(BUILD)/save-fixture write $$script $@/save/$${script##*/}save 1 2> /dev/null; \
 	done
 	@cp tests/editor/messages.jsonl $@/lsp
 	@LC_ALL=C awk '{ printf "Content-Length: %d\r\n\r\n%s", length, $$0 }' \

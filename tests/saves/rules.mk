@@ -16,3 +16,24 @@ test-cuts: $(BUILD)/cuts
 # Both sanitized builds share their objects, so one waits for the other.
 test-cuts-sanitized: | unit-sanitized
 	$(MAKE) $(SANITIZED) test-cuts CUT_SCRIPTS='$(call find,tests/saves,*.seq)'
+
+# A save of version 1 is committed with the frames that follow it. Neither is ever made again: a
+# later version of the format adds its own pair, made with `save-fixture write` and `play`.
+TEST_TARGETS += test-old-saves
+PLAY_OLD_SAVE = play tests/saves/everything.seq tests/saves/version1.seqsave | \
+    cmp - tests/saves/version1.frames
+.PHONY: test-old-saves
+
+$(BUILD)/save-fixture: tests/saves/fixture.c $(SAVE_PLAYER) $(LIB)
+	$(LINK) -Iinclude -o $@ $(filter-out %.h,$^) -lm
+
+# A library such as a later release might be: its opcodes have other numbers, and its records other
+# sizes.
+$(BUILD)/save-fixture-shuffled: tests/saves/fixture.c $(SAVE_PLAYER) tests/saves/shuffle.awk \
+    $(AMALGAMATION)/seq.c $(AMALGAMATION)/seq.h
+	awk -f tests/saves/shuffle.awk $(AMALGAMATION)/seq.c > $@.c
+	$(CC) -O0 -I$(AMALGAMATION) -o $@ $@.c $(filter tests/%.c,$^) -lm
+
+test-old-saves: $(BUILD)/save-fixture $(BUILD)/save-fixture-shuffled
+	$< $(PLAY_OLD_SAVE)
+	$<-shuffled $(PLAY_OLD_SAVE)

@@ -1,0 +1,90 @@
+/* Fuzzes seq_vm_load past its checksum, and plays what it accepts. The VM's program is always
+ * tests/saves/everything.seq, so the save of another script is that of an edited one. */
+#include "base/maths.h"
+#include "harness.h"
+#include "vm/save/save.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SAVE_BYTES = 1 << 20, PLAYED_STEPS = 4 };
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+
+static const seq_program *the_program(void)
+{
+    static seq_program *program;
+    if (!program)
+        program = seq_compile_file("tests/saves/everything.seq", NULL);
+    fuzz_require(program, "the fuzzer runs at the top of the source tree");
+    return program;
+}
+
+static void require_valid(const seq_vm *vm)
+{
+    const char *broken = seq_vm_validate(vm);
+    fuzz_require(!broken, broken);
+}
+
+static bool add_to_save(void *user, const void *bytes, size_t size)
+{
+    fuzz_file *file = user;
+    if (size > file->capacity - file->size)
+        return false;
+    memcpy(file->bytes + file->size, bytes, size);
+    file->size += size;
+    return true;
+}
+
+static void play_loaded(fuzz_world *world, seq_vm *vm)
+{
+    static uint8_t bytes[MOST_SAVE_BYTES];
+    require_valid(vm);
+    fuzz_see_activities(world, vm);
+    for (int step = 0; step < PLAYED_STEPS; step++)
+        seq_step(vm, step * 0.25);
+    require_valid(vm);
+    fuzz_file file = {.bytes = bytes, .capacity = sizeof bytes};
+    if (seq_vm_save(vm, add_to_save, &file) == SEQ_OK)
+        seq_vm_load(vm, file.bytes, file.size);
+    seq_channel_stop(vm, seq_channel_find(vm, "main"));
+    seq_step(vm, 0.25);
+    require_valid(vm);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    uint8_t *bytes = size >= sizeof(uint64_t) ? malloc(size) : NULL;
+    if (!bytes)
+        return 0;
+    uint64_t checksum = seq_hash(SEQ_HASH_START, data, size - sizeof checksum);
+    memcpy(bytes, data, size);
+    memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
+
+    fuzz_world world = {0};
+    seq_vm_options options = fuzz_vm_options(&world, checksum & 1);
+    seq_vm *vm = seq_vm_create(the_program(), &options);
+    fuzz_require(vm, "a VM is made");
+    seq_status status = seq_vm_load(vm, bytes, size);
+    free(bytes);
+    if (status == SEQ_OK)
+        play_loaded(&world, vm);
+    seq_vm_destroy(vm);
+    fuzz_require(!world.bytes, "a VM gives back all its memory");
+    return 0;
+}
+
+/* A byte more or less puts all that follows out of step, so most mutations keep the length. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    uint64_t random = seed;
+    if (!size || seq_random_next(&random) % 8 == 0)
+        return LLVMFuzzerMutate(data, size, max_size);
+    uint8_t *at = &data[seq_random_next(&random) % size];
+    uint8_t any = (uint8_t)seq_random_next(&random);
+    const unsigned choices[] = {*at + 1U, *at - 1U, *at ^ 1U << any % 7, 0, any % 8U, any};
+    *at =
+        (uint8_t)((*at & 0x80U) | (choices[seq_random_next(&random) % SEQ_COUNT(choices)] & 0x7F));
+    return size;
+}
