@@ -81,15 +81,14 @@ static void check_clip_target(clip_walk *w, const seq_node *node)
     const seq_checker *c = w->c;
     const seq_target *target = &c->facts->targets.at[seq_fact_for(c, node)->declaration];
     const seq_fact *holder = &c->facts->of_nodes.at[target->holder];
-    const seq_symbol *property =
-        target->property == SEQ_NO_INDEX ? NULL : &c->program->symbols.at[target->property];
+    uint32_t property = target->property;
     seq_extent none = {0, 0};
-    if (!property && holder->meaning == SEQ_MEANS_LOCAL)
+    if (property == SEQ_NO_INDEX && holder->meaning == SEQ_MEANS_LOCAL)
         return;
-    if (!property || property->kind == SEQ_KIND_VAR ||
-        seq_symbol_is_progress(c->program, target->property))
+    if (property == SEQ_NO_INDEX || c->program->symbols.at[property].kind == SEQ_KIND_VAR ||
+        seq_symbol_is_progress(c->program, property))
         forbid_in_clip(w, node->at, "move a progress or a top-level 'var'", none);
-    else if (!seq_type_in(property->type, SEQ_A_QUANTITY))
+    else if (!seq_type_in(c->program->symbols.at[property].type, SEQ_A_QUANTITY))
         forbid_in_clip(w, node->at, "assign a property that holds no numbers", none);
     else if (target->goal != SEQ_GOAL_VALUE)
         forbid_in_clip(w, node->at, "follow or face an object; give a point instead", none);
