@@ -47,6 +47,8 @@ BEGIN {
     print "#pragma STDC FP_CONTRACT OFF"
     print "#elif defined(__GNUC__)"
     print "#pragma GCC optimize(\"fp-contract=off\")"
+    print "/* Packing neighbouring fields into vectors costs the VM more than it saves. */"
+    print "#pragma GCC optimize(\"no-tree-slp-vectorize\")"
     print "#elif defined(_MSC_VER)"
     print "#pragma fp_contract(off)"
     print "#endif"

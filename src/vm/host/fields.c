@@ -151,7 +151,7 @@ static bool local_fields_update(seq_vm *vm)
     writer.vm = vm;
     seq_angles_begin(&writer.angles, m->kernel, m->cells.at);
     if (writes_all) {
-        for (uint32_t object = 1; object < m->object_count; object++)
+        for (uint32_t object = 1; object < seq_object_count(m); object++)
             fields_write_object(&writer, object);
     } else {
         for (uint32_t i = 0; i < m->was_touched.count; i++)

@@ -172,7 +172,7 @@ seq_status seq_refuse_property(seq_vm *vm, seq_property property)
 seq_status seq_property_parts_require(seq_vm *vm, uint32_t property, uint32_t *parts)
 {
     const seq_property_record *record = &vm->properties.at[property];
-    *parts = vm->motion.columns.at[property].parts;
+    *parts = seq_column_parts(&vm->motion, property);
     return *parts ? SEQ_OK
                   : seq_refuse(vm, SEQ_ERR_TYPE, "'%s' holds no numbers; its type is %s",
                                seq_string_text(vm, record->name), seq_type_name(record->type));

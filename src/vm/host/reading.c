@@ -36,7 +36,7 @@ SEQ_INLINE seq_cell read_built_in(seq_vm *vm, const char *call, seq_object id,
     const seq_motion *m = &vm->motion;
     uint32_t object = 0;
     if (seq_api_record(vm, call, seq_object_require(vm, id, &object)) != SEQ_OK)
-        return m->columns.at[property].initial;
+        return seq_column_initial(m, property);
     return m->epoch == m->evaluated_epoch ? *seq_cell_of(m, object, property)
                                           : read_between_evaluations(vm, object, property);
 }
@@ -102,7 +102,7 @@ const seq_vec4 *seq_column(seq_vm *vm, seq_property property, size_t *count)
 {
     uint32_t index = 0;
     return seq_give_count(seq_record(vm, find_column(vm, property, &index)), count,
-                          vm->motion.object_count - 1)
+                          seq_object_count(&vm->motion) - 1)
                ? (const seq_vec4 *)seq_cell_of(&vm->motion, 1, index)
                : NULL;
 }
@@ -110,12 +110,12 @@ const seq_vec4 *seq_column(seq_vm *vm, seq_property property, size_t *count)
 static seq_status find_changed(seq_vm *vm)
 {
     seq_host_state *host = vm->own.host;
-    uint32_t words = vm->motion.object_count / 64 + 1, count = 0;
+    uint32_t words = seq_object_count(&vm->motion) / 64 + 1, count = 0;
     if (vm->own.changed_is_known)
         return SEQ_OK;
     host->changed.count = 0;
     if (!seq_array_reserve(SEQ_MEMORY(vm), host->changed_bits, words) ||
-        !seq_array_reserve(SEQ_MEMORY(vm), host->changed, vm->motion.object_count))
+        !seq_array_reserve(SEQ_MEMORY(vm), host->changed, seq_object_count(&vm->motion)))
         return SEQ_ERR_MEMORY;
     memset(host->changed_bits.at, 0, words * sizeof *host->changed_bits.at);
     seq_motion_mark_changed(&vm->motion, host->changed_bits.at);

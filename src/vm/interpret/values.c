@@ -81,13 +81,13 @@ SEQ_OP(DEFAULT)
     seq_vm *vm = r->vm;
     uint32_t property = vm->links.at[in->b];
     seq_cell cell = seq_cell_from_bits(seq_run_slot(r, in->a)->bits);
-    if (vm->motion.columns.at[property].parts) {
+    if (seq_column_parts(&vm->motion, property)) {
         seq_spread(vm, property, 0, in->type, seq_run_slot(r, in->a), &cell);
         SEQ_TRY(seq_cell_check(vm, property, &cell));
         cell = seq_motion_absolute(&vm->motion, property, cell);
     }
     seq_column_fill(&vm->motion, property, cell);
-    seq_run_charge(r, vm->motion.object_count / 4);
+    seq_run_charge(r, seq_object_count(&vm->motion) / 4);
     return SEQ_OK;
 }
 

@@ -14,7 +14,7 @@ seq_status seq_property_assign(seq_vm *vm, uint32_t object, uint32_t property, u
 {
     seq_cell cell = seq_cell_from_bits(value->bits);
     uint32_t parts = 0;
-    if (vm->motion.columns.at[property].parts) {
+    if (seq_column_parts(&vm->motion, property)) {
         parts = seq_spread(vm, property, part, type, value, &cell);
         SEQ_TRY(seq_cell_check(vm, property, &cell));
         cell = seq_motion_absolute(&vm->motion, property, cell);
