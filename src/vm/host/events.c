@@ -88,7 +88,7 @@ static seq_status host_release_source(seq_vm *vm, seq_object id, seq_value sourc
 {
     uint32_t object = 0;
     uint64_t work = 0;
-    seq_slot slot;
+    seq_slot slot = {0};
     SEQ_TRY(seq_object_enter(vm, id, &object));
     SEQ_TRY(import_source(vm, source, &slot));
     return seq_pool_release_source(vm, 0, object, source.type, slot.bits, &work);

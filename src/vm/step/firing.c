@@ -88,6 +88,7 @@ static const seq_timer *next_due_by(seq_vm *vm, uint32_t clock, seq_time due)
     const seq_timer *front = NULL;
     seq_status status = seq_timers_front(vm, clock, due, &front);
     SEQ_ASSERT(status == SEQ_OK);
+    (void)status;
     return front;
 }
 
