@@ -278,6 +278,14 @@ bool seq_site_fills(const seq_loader *l, uint32_t site, uint32_t slot);
 
 void seq_task_is_lost(seq_loader *l, uint32_t task);
 
+/* ---- waits.c ---- */
+
+bool seq_waits_for_stand_in(const seq_vm *vm, const seq_task *task);
+void seq_save_wait(seq_saver *s, uint32_t index);
+void seq_load_wait(seq_loader *l, uint32_t index);
+void seq_save_taskless_tweens(seq_saver *s);
+void seq_load_taskless_tweens(seq_loader *l);
+
 /* ---- cleanups.c ---- */
 
 void seq_save_rank_cleanups(seq_saver *s);

@@ -1,10 +1,9 @@
-/* The trees of tasks, channel by channel, and the actions that they wait for.
+/* The trees of tasks, channel by channel.
  *
  * A task whose site is not in the program any more is rebuilt all the same, as far as is needed to
  * cancel it in good order. edits.c does that. */
 #include "vm/save/format.h"
 
-#include "vm/behaviour/host_actions.h"
 #include "vm/behaviour/machines.h"
 #include "vm/tasks/actions.h"
 #include "vm/tasks/jobs.h"
@@ -48,158 +47,6 @@ static uint32_t load_flags(seq_loader *l)
     for (uint32_t bits = seq_in_below(&l->in, 1U << SEQ_COUNT(saved_flags)); bits; bits &= bits - 1)
         flags |= saved_flags[seq_lowest_bit(bits)];
     return l->is_reload ? flags | seq_in_uint32(&l->in) : flags;
-}
-
-/* ---- Actions ---- */
-
-static void save_action(seq_saver *s, uint32_t action)
-{
-    const seq_motion *m = &s->vm->motion;
-    seq_ticket ticket = *seq_action_timer(m, action);
-    seq_out_uint(&s->out, action);
-    seq_save_timer(s, ticket, seq_action_clock(m, action),
-                   seq_ticket_is_armed(ticket) ? seq_action_due(m, action) : 0);
-    if (s->is_for_reload)
-        seq_out_uint(&s->out, *seq_action_waiter(m, action) & SEQ_WAITER_HAS_SPAN);
-}
-
-/* Gives the action its timer, and the flags of its waiter. It is 0 at the end of a list. */
-static uint32_t load_action(seq_loader *l)
-{
-    seq_motion *m = &l->vm->motion;
-    uint32_t action = seq_in_uint32(&l->in);
-    if (!action ||
-        !seq_in_require(&l->in, seq_action_is_live(m, action) && !l->awaited_actions[action],
-                        "an action does not exist, or is waited for twice"))
-        return 0;
-    seq_time due = 0;
-    seq_ticket ticket = *seq_action_timer(m, action) =
-        seq_load_timer(l, seq_action_clock(m, action), SEQ_OWNER_ACTION, action, &due);
-    *seq_action_due_low(m, action) = (uint32_t)due;
-    *seq_action_waiter(m, action) = l->is_reload ? seq_in_uint32(&l->in) : 0;
-    l->awaited_actions[action] = true;
-    /* A running action lands as its timer fires, and only a running one can be without a timer. */
-    bool fits = seq_ticket_is_armed(ticket) ? seq_action_due(m, action) == due
-                                            : !ticket == !seq_action_is_delayed(m, action);
-    return seq_in_require(&l->in, fits, "the timer of an action does not fit it") ? action : 0;
-}
-
-static void task_await(seq_loader *l, uint32_t task, uint32_t action, seq_waiter flags)
-{
-    seq_motion *m = &l->vm->motion;
-    if (seq_in_require(&l->in,
-                       action && seq_action_clock(m, action) == seq_task_at(l->vm, task)->clock,
-                       "an action is not on the clock of its task"))
-        seq_action_await(l->vm, task | flags | *seq_action_waiter(m, action), action);
-}
-
-static void save_listed_actions(seq_saver *s, uint32_t task)
-{
-    for (uint32_t cursor = 0, action; (action = seq_task_next_action(s->vm, task, &cursor));) {
-        save_action(s, action);
-        if (seq_task_has_code(seq_task_at(s->vm, task)))
-            seq_save_site(s, seq_action_pc(s->vm, action) - 1);
-    }
-    seq_out_uint(&s->out, 0);
-}
-
-/* The actions that have ended, but whose work items are yet to come, are counted with those. */
-static void load_listed_actions(seq_loader *l, uint32_t task)
-{
-    seq_vm *vm = l->vm;
-    uint32_t pc = seq_task_at(vm, task)->pc;
-    for (uint32_t action;
-         seq_in_try(&l->in, seq_action_list_reserve(vm, task)) && (action = load_action(l));) {
-        uint32_t site = seq_task_has_code(seq_task_at(vm, task)) ? seq_load_site(l) : SEQ_NO_INDEX;
-        if (site != SEQ_NO_INDEX) {
-            seq_in_require(&l->in, l->sites.at[site].kind == SEQ_SITE_ACTION,
-                           "an action comes from another kind of statement");
-            if (l->sites.at[site].pc == SEQ_NO_INDEX)
-                seq_task_is_lost(l, task);
-            else
-                seq_task_at(vm, task)->pc = l->sites.at[site].pc + 1;
-        }
-        task_await(l, task, action, SEQ_WAITER_LISTS);
-        seq_task_at(vm, task)->pc = pc;
-    }
-}
-
-static void save_taskless_tweens(seq_saver *s)
-{
-    const seq_motion *m = &s->vm->motion;
-    for (uint32_t action = 1; action < seq_action_limit(m); action++)
-        if (seq_action_is_live(m, action) && !seq_waiter_task(*seq_action_waiter(m, action)))
-            save_action(s, action);
-    seq_out_uint(&s->out, 0);
-}
-
-static void load_taskless_tweens(seq_loader *l)
-{
-    seq_vm *vm = l->vm;
-    const seq_motion *m = &vm->motion;
-    for (uint32_t action; (action = load_action(l));) {
-        const seq_schedule *schedule = &vm->schedules.at[seq_action_clock(m, action)];
-        if (seq_in_require(&l->in,
-                           !schedule->task && !seq_action_is_delayed(m, action) &&
-                               seq_ticket_is_armed(*seq_action_timer(m, action)) &&
-                               !seq_action_lands_last(m, action),
-                           "a tween that has no task is not a plain one") &&
-            seq_in_try(&l->in, seq_tasks_at_limit(vm) ? seq_tasks_grow(vm) : SEQ_OK))
-            seq_tween_admit(vm, schedule->channel);
-    }
-    for (uint32_t action = 1; action < seq_action_limit(m); action++)
-        seq_in_require(&l->in, l->awaited_actions[action] || !seq_action_is_live(m, action),
-                       "nothing waits for an action");
-}
-
-/* ---- What a task waits for ---- */
-
-static bool task_has_duration(const seq_task *task)
-{
-    return task->wait == SEQ_WAIT_SLEEP ||
-           (task->kind == SEQ_TASK_DELAY && task->wait == SEQ_WAIT_FRESH);
-}
-
-static bool waits_for_stand_in(const seq_vm *vm, const seq_task *task)
-{
-    return task->wait == SEQ_WAIT_HOST && !seq_cleanup_at(vm, task->last_cleanup)->hosted.by_host;
-}
-
-static void save_wait(seq_saver *s, uint32_t index)
-{
-    const seq_task *task = seq_task_at(s->vm, index);
-    bool stands_in = waits_for_stand_in(s->vm, task);
-    if (task->wait == SEQ_WAIT_ACTION)
-        save_action(s, task->awaited.action);
-    else if (task->wait == SEQ_WAIT_LISTED_ACTIONS)
-        save_listed_actions(s, index);
-    else if (stands_in || task_has_duration(task))
-        seq_out_uint(&s->out, (uint64_t)task->awaited.duration);
-    if (stands_in || task->wait == SEQ_WAIT_SLEEP ||
-        (task->wait == SEQ_WAIT_ACTION && task->flags & SEQ_OVERLAPS))
-        seq_save_timer(s, task->timer, task->clock,
-                       stands_in ? seq_stand_in_due(s->vm, index) : task->awaited.due);
-}
-
-static void load_wait(seq_loader *l, uint32_t index)
-{
-    seq_task *task = seq_task_at(l->vm, index);
-    bool stands_in = waits_for_stand_in(l->vm, task);
-    if (task->wait == SEQ_WAIT_ACTION)
-        task_await(l, index, load_action(l), 0);
-    else if (task->wait == SEQ_WAIT_LISTED_ACTIONS)
-        load_listed_actions(l, index);
-    else if (stands_in || task_has_duration(task))
-        task->awaited.duration = seq_in_time(&l->in);
-    task = seq_task_at(l->vm, index);
-    bool sleeps = stands_in || task->wait == SEQ_WAIT_SLEEP;
-    if (sleeps || (task->wait == SEQ_WAIT_ACTION && task->flags & SEQ_OVERLAPS))
-        task->timer = seq_load_timer(l, task->clock, SEQ_OWNER_TASK, index, &task->awaited.due);
-    seq_in_require(&l->in,
-                   !sleeps ||
-                       (task->timer && (!stands_in || !seq_ticket_is_armed(task->timer) ||
-                                        task->awaited.due == seq_stand_in_due(l->vm, index))),
-                   "the timer of a task does not fit it");
 }
 
 /* ---- Which tasks there can be ---- */
@@ -301,7 +148,7 @@ static void save_code_of_task(seq_saver *s, const seq_task *task)
     if (task->kind == SEQ_TASK_CALL)
         seq_out_double(&s->out, seq_frame_at(vm, task->frame)->rate);
     seq_out_uint(&s->out, (uint32_t)task->vacancy_count << 16 | task->drop_count);
-    bool lacks_answer = task->wait == SEQ_WAIT_HOST && !waits_for_stand_in(vm, task) &&
+    bool lacks_answer = task->wait == SEQ_WAIT_HOST && !seq_waits_for_stand_in(vm, task) &&
                         seq_symbol_at(vm, seq_task_instruction(vm, task)->b)->type;
     seq_save_locals(s, local, task->frame, lacks_answer);
 }
@@ -328,7 +175,7 @@ static void save_task(seq_saver *s, uint32_t index)
              (task->parent ? seq_task_at(vm, task->parent)->clock : vm->channels.at[channel].clock))
         s->refusal = "a hold ran out of memory half way";
     seq_save_cleanups(s, index);
-    save_wait(s, index);
+    seq_save_wait(s, index);
 }
 
 /* The body that the task runs in the program, which must lie in that of its parent. */
@@ -525,7 +372,7 @@ static uint32_t load_task(seq_loader *l, uint32_t parent)
         load_clock_of_task(l, heading.row);
     seq_load_cleanups(l, heading.row);
     if (seq_in_is_good(&l->in))
-        load_wait(l, heading.row);
+        seq_load_wait(l, heading.row);
     task_join_machine(l, &heading);
     return seq_in_is_good(&l->in) ? heading.row : 0;
 }
@@ -556,7 +403,7 @@ void seq_save_tasks(seq_saver *s)
         if (vm->asked.at[i].kind == SEQ_DO_RESUME && seq_resume_is_live(vm, vm->asked.at[i]))
             save_tree(s, vm->asked.at[i].index);
     seq_out_uint(&s->out, 0);
-    save_taskless_tweens(s);
+    seq_save_taskless_tweens(s);
     seq_save_host_holds(s);
 }
 
@@ -595,6 +442,6 @@ void seq_load_tasks(seq_loader *l)
     vm->tasks.free = first_vacant;
     if (seq_in_require(&l->in, vm->tasks.live == expected && !l->task_clock_count,
                        "a task is missing"))
-        load_taskless_tweens(l);
+        seq_load_taskless_tweens(l);
     seq_load_host_holds(l);
 }
