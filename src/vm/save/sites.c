@@ -261,15 +261,13 @@ static seq_site_local *find_local(const seq_loader *l, const seq_site *site,
     return namesake;
 }
 
-/* The saved parameter at that position, or NULL. */
-static seq_site_local *saved_parameter(const seq_loader *l, const seq_site *site, uint32_t position)
+/* Which of the loader's locals is the saved parameter at that position, or SEQ_NO_INDEX. */
+static uint32_t saved_parameter(const seq_loader *l, const seq_site *site, uint32_t position)
 {
-    for (uint32_t i = site->local_count; i--;) {
-        seq_site_local *local = &l->locals.at[site->first_local + i];
-        if (is_saved_parameter(local) && !position--)
-            return local;
-    }
-    return NULL;
+    for (uint32_t i = site->local_count; i--;)
+        if (is_saved_parameter(&l->locals.at[site->first_local + i]) && !position--)
+            return site->first_local + i;
+    return SEQ_NO_INDEX;
 }
 
 /* The symbol of the parameter that a local of the program is, or 0. */
@@ -290,10 +288,11 @@ static uint32_t parameter_of_local(const seq_loader *l, const seq_site *site,
 static bool supply_parameter(seq_loader *l, seq_site *site, const seq_live_local *wanted,
                              uint32_t parameter)
 {
-    seq_site_local *saved = saved_parameter(l, site, parameter - site->routine.symbol - 1);
+    uint32_t saved = saved_parameter(l, site, parameter - site->routine.symbol - 1);
     seq_operand fallback = seq_symbol_at(l->vm, parameter)->value;
-    if (saved && saved->slot == SEQ_NO_INDEX && saved->type == wanted->type) {
-        saved->slot = wanted->slot;
+    if (saved != SEQ_NO_INDEX && l->locals.at[saved].slot == SEQ_NO_INDEX &&
+        l->locals.at[saved].type == wanted->type) {
+        l->locals.at[saved].slot = wanted->slot;
         return true;
     }
     if (fallback == SEQ_NO_OPERAND ||
@@ -380,8 +379,9 @@ static bool takes_same_arguments(const seq_loader *l, const seq_site *site)
 {
     const seq_symbol *routine = seq_symbol_at(l->vm, site->routine.symbol);
     for (uint32_t i = 0; i < routine->count; i++) {
-        const seq_site_local *saved = saved_parameter(l, site, i);
-        if (saved ? saved->type != routine[1 + i].type : routine[1 + i].value == SEQ_NO_OPERAND)
+        const uint32_t saved = saved_parameter(l, site, i);
+        if (saved != SEQ_NO_INDEX ? l->locals.at[saved].type != routine[1 + i].type
+                                  : routine[1 + i].value == SEQ_NO_OPERAND)
             return false;
     }
     return !saved_parameter(l, site, routine->count);
