@@ -3,6 +3,8 @@
 #include "cli/export/glb.h"
 #include "cli/player/page.h"
 #include "cli/run/output.h"
+#include "cli/run/run.h"
+#include "cli/run/saves.h"
 
 #include <unistd.h>
 
@@ -32,6 +34,8 @@ static const char help[] =
     "  --emit T:EVENT            send an event, as in 2s:day_start or '3:hero.hit(5)'\n"
     "  --set [T:]NAME=VALUE      set a top-level var, before the start or at a time\n"
     "  --answer T:ACTION=VALUE   end a host action at a time, with that result\n"
+    "  --save-at T FILE          write the state at that time to a file\n"
+    "  --load FILE               start from a saved state, at its time\n"
     "  --seed N                  the random seed; default 0\n"
     "  --fps N                   step in frames, as a game would; the rate of sample\n"
     "\n"
@@ -57,11 +61,6 @@ static exit_status print(const char *text)
     return output_close(&output);
 }
 
-static bool write_bytes(void *file, const void *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, file) == size;
-}
-
 /* compile, disasm and graph. */
 static exit_status program_write(FILE *file, const cli_script *script, bool *written)
 {
@@ -69,7 +68,7 @@ static exit_status program_write(FILE *file, const cli_script *script, bool *wri
     seq_format format = command == COMMAND_COMPILE  ? SEQ_FORMAT_BYTECODE
                         : command == COMMAND_DISASM ? SEQ_FORMAT_LISTING
                                                     : SEQ_FORMAT_GRAPH;
-    seq_status status = seq_program_write(script->program, format, write_bytes, file);
+    seq_status status = seq_program_write(script->program, format, output_bytes, file);
     *written = status == SEQ_OK || status == SEQ_ERR_FILE; /* which closing the file explains */
     return *written ? STATUS_OK : fail(STATUS_FAILED, "%s", seq_status_text(status));
 }
@@ -77,7 +76,7 @@ static exit_status program_write(FILE *file, const cli_script *script, bool *wri
 static exit_status write_output(const cli_script *script, script_writer *writer)
 {
     cli_output output;
-    exit_status status = output_open(&output, script);
+    exit_status status = output_open(&output, script, script->options->output);
     if (status != STATUS_OK)
         return status;
     cli_command command = script->options->command;
@@ -92,13 +91,29 @@ static exit_status write_output(const cli_script *script, script_writer *writer)
     return status;
 }
 
+/* It takes a run of its own, since the command's runs may end sooner. They report any errors. */
+static exit_status write_save(const cli_script *script)
+{
+    cli_run run;
+    exit_status status = run_start(&run, script, (run_setup){.quiet = true});
+    if (status != STATUS_OK)
+        return status;
+    run_advance(&run, script->options->save_at);
+    status = save_write(run.vm, script);
+    run_stop(&run);
+    return status;
+}
+
 static exit_status with_script(const cli_options *options, script_writer *writer)
 {
     cli_script script;
     exit_status status = script_load(&script, options, options->files.at[0]);
     if (status != STATUS_OK)
         return status;
-    status = write_output(&script, writer);
+    if (options->save_to)
+        status = write_save(&script);
+    if (status == STATUS_OK)
+        status = write_output(&script, writer);
     script_free(&script);
     return status;
 }

@@ -73,7 +73,7 @@ async function compareObject(args, at, name, rows, what) {
   ]);
   assertRows(shown, expected, 0.0061, what);
   assert.equal(
-    (await texts("#causes h3")).includes("At rest"),
+    (await texts("#causes h3")).some((heading) => heading.startsWith("At rest")),
     actions.every(({ delay }) => delay),
     what,
   );
@@ -260,4 +260,22 @@ test("requests, releases, expiries and changes of state are logged, and their li
     "release p.busy on a",
     idle,
   ]);
+});
+
+test("a run that starts from a save starts at its time, with what was running", async () => {
+  seqrun(testCase("clocks"), "--save-at", "1.5", scratch("saved"));
+  await open([testCase("clocks"), "--load", scratch("saved")]);
+  assert.equal(await text("#time"), "1.500");
+  assert.match(await causes("paused", 1.75), /^Standing still.* 1 of 2 s/);
+  assert.match(await causes("paused", 3), /^Moving it now.* 1.5 of 2 s/);
+  assert.deepEqual(await valueOf("position"), [0.75, 0, 0]);
+});
+
+test("holds, lists and tweened variables show", async () => {
+  await open([testCase("words")]);
+  assert.match(await causes("imp", 2), /^Standing still.* 1.5 of 4 s.* held by hold 15/);
+  assert.match(
+    (await text("#variables")).replace(/\s+/g, " "),
+    /^score 25\S* tween score in_quad 2 of 4 s 13 cues \[1, 2, 3\]/,
+  );
 });

@@ -62,6 +62,7 @@ test("only images in the script's folder go into the page", async () => {
 
 test("a parked bullet does not shrink the rest, and what is tiny gets a marker", async () => {
   await stage(`object hero { color = #f00 }; object bullet { position = (0, -9999); color = #00f; scale = 0.001 }
+    object tail { parent = bullet; color = #00f }
     sequence main { translate hero to (5, 0) over 1; bullet.position = (0, 1); delay 1 }`);
   assert.ok((await patchOf(0)).area > 1500);
   await seek(1.5);

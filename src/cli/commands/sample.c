@@ -152,6 +152,7 @@ static exit_status make_plan(sample_plan *plan, const cli_script *script)
         return status;
     status = watch_named(&trial, &plan->watches);
     if (status == STATUS_OK && plan->has_trial) {
+        run_tell_of_loaded(&trial);
         run_play(&trial, options->until == SEQ_NEVER ? plan->end : options->until);
         if (plan->end == SEQ_NEVER)
             plan->end = trial.end;
@@ -259,8 +260,10 @@ static void write_rows(FILE *file, cli_run *run, const watch_array *watches, seq
 {
     const cli_options *options = run->script->options;
     bool shows_progress = !isatty(fileno(file));
+    seq_time time = options->at.count > 0 ? options->at.at[0] : run->start;
     for (size_t row = 0; !ferror(file); row++) {
-        seq_time time = options->at.count > 0 ? options->at.at[row] : frame_time(options, row);
+        if (row > 0)
+            time = options->at.count > 0 ? options->at.at[row] : next_frame(options, time);
         write_row(file, run, watches, time < end ? time : end);
         if (options->at.count > 0 ? row + 1 == options->at.count : time >= end)
             return;

@@ -144,7 +144,7 @@ static void read_knots(motion_sampler *sampler)
         const motion_knot *knot = &sampler->bake->survey->knots.at[index];
         if (!is_after)
             count_actions(sampler, knot);
-        if (knot->time > 0 && knot->time <= sampler->bake->survey->end)
+        if (knot->time > sampler->bake->run.start && knot->time <= sampler->bake->survey->end)
             pin_value(sampler, knot->target, knot->time);
     }
     if (sampler->timer_set || next_reading(sampler) == SEQ_NEVER)
@@ -209,7 +209,8 @@ static void read_frames(motion_sampler *sampler)
 {
     motion_bake *bake = sampler->bake;
     seq_time end = bake->survey->end;
-    for (seq_time now = 0; sampler->key_count < MOST_KEYS && !spins_too_fast(sampler);) {
+    for (seq_time now = bake->run.start;
+         sampler->key_count < MOST_KEYS && !spins_too_fast(sampler);) {
         read_knots(sampler);
         read_frame(sampler, now);
         if (now == end)
@@ -224,13 +225,23 @@ static void read_frames(motion_sampler *sampler)
 
 /* ---- The whole run ------------------------------------------------------------------------ */
 
+/* For an object that was destroyed before the save that the run starts from. */
+static track_key blank_key(motion_bake *bake, motion_target target)
+{
+    seq_value blank = {.type = bake->run.properties.at[target.property].type};
+    return target.property == SEQ_ROTATION ? (track_key){0, {0, 0, 0, 1}}
+                                           : value_key(&bake->run, &bake->texts, blank, 0);
+}
+
 /* An object that is made on the way has its first values from time 0 on. */
 static void read_new_object(motion_sampler *sampler, uint32_t object)
 {
     motion_bake *bake = sampler->bake;
     for (motion_target target = {object, 0}; target.property < bake->run.properties.count;
          target.property++) {
-        track_key first = read_value(bake, target, 0);
+        track_key first = bake->run.objects.at[object].destroyed == SEQ_NEVER
+                              ? read_value(bake, target, 0)
+                              : blank_key(bake, target);
         array_push(bake->initial, first);
         uint32_t number = survey_number(bake->survey, target);
         if (number == NO_TARGET)
@@ -261,9 +272,9 @@ static void sample_run(motion_sampler *sampler)
     sampler->channel = seq_channel_create(bake->run.vm, "(sampler)");
     for (uint32_t object = 0; object < bake->run.objects.count; object++)
         read_new_object(sampler, object);
-    run_advance(&bake->run, 0);
+    run_advance(&bake->run, bake->run.start);
     for (uint32_t i = 0; i < targets; i++)
-        pin_value(sampler, i, 0);
+        pin_value(sampler, i, bake->run.start);
     read_frames(sampler);
     for (uint32_t i = 0; i < targets; i++) {
         pin_value(sampler, i, seq_now(bake->run.vm));
@@ -293,7 +304,7 @@ static exit_status refuse_keys(void)
 exit_status bake_make(motion_bake *bake, const cli_script *script, const motion_survey *survey,
                       float tolerance)
 {
-    if (survey->end > LONGEST_BAKE)
+    if (survey->end - survey->start > LONGEST_BAKE)
         return fail(STATUS_USAGE, "cannot sample more than 24 hours; shorten it with --until");
     if (survey->knots.count >= MOST_KEYS)
         return refuse_keys();

@@ -201,10 +201,10 @@ static void add_stretch(gltf_model *model, key_array baked, time_stretch stretch
 static void add_scales(gltf_model *model, const tree_node *node, key_array baked)
 {
     const time_stretch *stretches = model->tree.stretches.at + node->first_stretch;
-    if (node->stretch_count == 0 || stretches[0].from > 0)
+    if (node->stretch_count == 0 || stretches[0].from > model->bake->run.start)
         add_key(model, (track_key){0});
     for (size_t i = 0; i < node->stretch_count; i++) {
-        if (stretches[i].from > 0)
+        if (stretches[i].from > model->bake->run.start)
             add_key(model, (track_key){.time = stretches[i].from});
         add_stretch(model, baked, stretches[i]);
         if (stretches[i].to != SEQ_NEVER)
@@ -240,7 +240,7 @@ static size_t convert_times(gltf_model *model)
     float next = INFINITY;
     size_t i = model->keys.count;
     while (i > 0 && next > 0) {
-        double exact = seconds_of(model->keys.at[--i].time);
+        double exact = fmax(seconds_of(model->keys.at[--i].time - model->bake->run.start), 0);
         float time = (float)exact > exact ? nextafterf((float)exact, 0) : (float)exact;
         next = model->times.at[i] = time < next ? time : nextafterf(next, 0);
     }

@@ -86,7 +86,9 @@ exit_status survey_make(motion_survey *survey, const cli_script *script, bool qu
     if (!*made)
         return status;
     survey->property_count = run.properties.count;
-    run_play(&run, run_goal(script->options));
+    run_tell_of_loaded(&run);
+    run_play(&run, run_goal(&run));
+    survey->start = run.start;
     survey->end = run.end;
     survey->reason = run.reason;
     if (survey->knots.count > 0)

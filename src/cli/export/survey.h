@@ -22,7 +22,7 @@ typedef struct motion_knot {
 } motion_knot;
 
 typedef struct motion_survey {
-    seq_time end;
+    seq_time start, end;
     end_reason reason;
     size_t property_count;
     ARRAY(motion_target) targets; /* all that change */

@@ -230,6 +230,7 @@ void film_write_header(FILE *file, const cli_film *film)
     json_t *header =
         json_made("{s:o, s:o}", "title", json_safe(run->script->name), "outcomes", outcomes);
     json_put(header, "seed", json_string(whole_text(options->seed).text));
+    json_put(header, "start", json_integer(run->start));
     json_put(header, "end", json_integer(run->end));
     json_put(header, "frame", json_integer(frame_time(options, 1)));
     json_put(header, "reason", json_string(reason_word(run->reason)));

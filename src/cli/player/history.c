@@ -75,18 +75,19 @@ static double look(run_history *history, seq_time time)
 static void look_throughout(run_history *history)
 {
     cli_run *run = &history->recording.run;
-    seq_time goal = run_goal(run->script->options);
-    double spent = look(history, 0);
+    seq_time goal = run_goal(run);
+    double spent = look(history, run->start);
     bool was_instant = true;
-    for (seq_time now = 0; now < goal;) {
+    for (seq_time now = run->start; now < goal;) {
         seq_time next = earlier(run_next_instant(run), goal);
         bool needs_frames = history->is_tweening || history->pools.is_fading ||
                             (was_instant && history->pools.weights.count > 0);
         was_instant = !needs_frames || next <= now + LOOK_FRAME;
         next = was_instant ? next : now + LOOK_FRAME;
         double share = spent / LOOK_BUDGET - 1; /* of the run, that must have passed by the next */
-        if (share * (double)goal > (double)next) {
-            next = share < 1 ? (seq_time)(share * (double)goal) : goal;
+        double earliest = share * (double)(goal - run->start);
+        if (earliest > (double)(next - run->start)) {
+            next = share < 1 ? run->start + (seq_time)earliest : goal;
             history->is_sampled = true;
         }
         if (was_instant && next - 1 > now)

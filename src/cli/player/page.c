@@ -40,7 +40,8 @@ void live_page_write(FILE *file, const cli_options *options)
     write_lines(file, page_before_data);
     fputs("<script id=\"live\" type=\"application/json\">", file);
     json_write(file,
-               json_made("{s:o, s:o}", "file", json_safe(options->files.at[0]), "inputs", inputs));
+               json_made("{s:o, s:o, s:o}", "load", json_safe(options->load ? options->load : ""),
+                         "file", json_safe(options->files.at[0]), "inputs", inputs));
     fputs("</script>\n", file);
     write_lines(file, page_after_data);
 }

@@ -18,7 +18,7 @@
 typedef enum option_id {
     OPTION_ENTRY = 1, OPTION_UNTIL, OPTION_SEED, OPTION_FPS, OPTION_EMIT, OPTION_SET, OPTION_ANSWER,
     OPTION_FORMAT, OPTION_AT, OPTION_WATCH, OPTION_ONLY, OPTION_ALL, OPTION_WIDTH, OPTION_PORT,
-    OPTION_NO_OPEN, OPTION_CHECK, OPTION_OUTPUT, OPTION_HELP, OPTION_VERSION
+    OPTION_NO_OPEN, OPTION_LOAD, OPTION_SAVE_AT, OPTION_CHECK, OPTION_OUTPUT, OPTION_HELP, OPTION_VERSION
 } option_id;
 /* clang-format on */
 
@@ -39,6 +39,8 @@ static const struct option long_options[] = {
     {"width", required_argument, NULL, OPTION_WIDTH},
     {"port", required_argument, NULL, OPTION_PORT},
     {"no-open", no_argument, NULL, OPTION_NO_OPEN},
+    {"load", required_argument, NULL, OPTION_LOAD},
+    {"save-at", required_argument, NULL, OPTION_SAVE_AT},
     {"check", no_argument, NULL, OPTION_CHECK},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"help", no_argument, NULL, OPTION_HELP},
@@ -48,7 +50,8 @@ static const struct option long_options[] = {
 
 #define WITH(name) (1U << OPTION_##name)
 #define WITH_INPUTS (WITH(ENTRY) | WITH(UNTIL) | WITH(SEED) | WITH(EMIT) | WITH(SET) | WITH(ANSWER))
-#define WITH_RUN (WITH_INPUTS | WITH(FPS))
+#define WITH_RUN (WITH_INPUTS | WITH(FPS) | WITH(LOAD))
+#define WITH_ONE_RUN (WITH_RUN | WITH(SAVE_AT))
 #define WITH_VIEW (WITH(ONLY) | WITH(ALL) | WITH(WIDTH) | WITH(OUTPUT))
 
 typedef struct command_form {
@@ -58,17 +61,17 @@ typedef struct command_form {
 } command_form;
 
 static const command_form forms[] = {
-    [COMMAND_TIMELINE] = {"timeline", WITH_RUN | WITH_VIEW | WITH(FORMAT), 0, 1, 1},
-    [COMMAND_SAMPLE] = {"sample", WITH_RUN | WITH(AT) | WITH(WATCH) | WITH(OUTPUT), 0, 1, 1},
-    [COMMAND_INSPECT] = {"inspect", WITH_RUN | WITH_VIEW | WITH(AT), WITH(AT), 1, 1},
+    [COMMAND_TIMELINE] = {"timeline", WITH_ONE_RUN | WITH_VIEW | WITH(FORMAT), 0, 1, 1},
+    [COMMAND_SAMPLE] = {"sample", WITH_ONE_RUN | WITH(AT) | WITH(WATCH) | WITH(OUTPUT), 0, 1, 1},
+    [COMMAND_INSPECT] = {"inspect", WITH_ONE_RUN | WITH_VIEW | WITH(AT), WITH(AT), 1, 1},
     [COMMAND_CHECK] = {"check", WITH(SEED), 0, 1, SIZE_MAX},
     [COMMAND_TEST] = {"test", WITH_RUN, 0, 1, SIZE_MAX},
     [COMMAND_COMPILE] = {"compile", WITH(OUTPUT), WITH(OUTPUT), 1, 1},
     [COMMAND_DISASM] = {"disasm", WITH(OUTPUT), 0, 1, 1},
     [COMMAND_GRAPH] = {"graph", WITH(OUTPUT), 0, 1, 1},
-    [COMMAND_PREVIEW] = {"preview", WITH_RUN | WITH(ONLY) | WITH(ALL) | WITH(OUTPUT), WITH(OUTPUT),
-                         1, 1},
-    [COMMAND_EXPORT] = {"export", WITH_RUN | WITH(OUTPUT), WITH(OUTPUT), 1, 1},
+    [COMMAND_PREVIEW] = {"preview", WITH_ONE_RUN | WITH(ONLY) | WITH(ALL) | WITH(OUTPUT),
+                         WITH(OUTPUT), 1, 1},
+    [COMMAND_EXPORT] = {"export", WITH_ONE_RUN | WITH(OUTPUT), WITH(OUTPUT), 1, 1},
     [COMMAND_WATCH] = {"watch", WITH_RUN | WITH(ONLY) | WITH(ALL) | WITH(PORT) | WITH(NO_OPEN), 0,
                        1, 1},
     [COMMAND_EASINGS] = {"easings", WITH(WIDTH), 0, 0, SIZE_MAX},
@@ -245,6 +248,11 @@ static exit_status read_option(cli_options *options, option_id id, char *text)
         return read_set(options, text);
     case OPTION_ANSWER:
         return read_answer(options, text);
+    case OPTION_SAVE_AT:
+        return read_time(id, text, &options->save_at);
+    case OPTION_LOAD:
+        options->load = text;
+        break;
     case OPTION_PORT:
         return read_whole(id, text, 0, UINT16_MAX, &options->port);
     case OPTION_FORMAT:
@@ -336,6 +344,11 @@ static exit_status check_form(const cli_options *options, unsigned given)
             return fail(STATUS_USAGE, "%s needs %s", form->name,
                         id == OPTION_AT ? "a time: --at T" : "a file to write: -o FILE");
     }
+    if (options->load && given & WITH(SEED))
+        return fail(STATUS_USAGE,
+                    "--load takes no --seed, since a save has its own random streams");
+    if (options->save_at > options->until)
+        return fail(STATUS_USAGE, "--save-at names a time after --until");
     if (options->at.count > 0 && options->at.at[options->at.count - 1] > options->until)
         return fail(STATUS_USAGE, "--at names a time after --until");
     return STATUS_OK;
@@ -358,6 +371,11 @@ exit_status options_parse(cli_options *options, int argc, char **argv)
         option_id id = found == 'h' ? OPTION_HELP : found == 'o' ? OPTION_OUTPUT : (option_id)found;
         if (read_option(options, id, optarg) != STATUS_OK)
             return STATUS_USAGE;
+        if (id == OPTION_SAVE_AT && (options->save_to || optind == argc || *argv[optind] == '-'))
+            return fail(STATUS_USAGE,
+                        "--save-at comes once, with a time and a file: --save-at 2s scene.save");
+        if (id == OPTION_SAVE_AT)
+            options->save_to = argv[optind++];
         given |= 1U << id;
     }
     if (given & (WITH(HELP) | WITH(VERSION))) {
@@ -376,6 +394,7 @@ cli_options options_without_inputs(const cli_options *options)
                          .files = options->files,
                          .until = SEQ_NEVER,
                          .fps = options->fps,
+                         .load = options->load,
                          .only = options->only,
                          .all = options->all};
 }

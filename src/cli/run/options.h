@@ -58,8 +58,11 @@ typedef struct cli_options {
     word_array watch;
     word_array only;
     bool all;
-    uint64_t width; /* 0 if it was not given */
-    uint64_t port;  /* 0 for any that is free */
+    uint64_t width;      /* 0 if it was not given */
+    const char *load;    /* the save to start from, or NULL */
+    const char *save_to; /* the file of --save-at, or NULL */
+    seq_time save_at;
+    uint64_t port; /* 0 for any that is free */
     bool no_open;
     bool check; /* fmt only reports */
 } cli_options;

@@ -79,7 +79,8 @@ static exit_status check_target(const cli_script *script, const char *path, cons
     bool holds_script =
         is_script(script, path, file) || (target && is_script(script, target, file));
     free(target);
-    if (!holds_script && !is_file(script->path, file))
+    const char *load = script->options->load;
+    if (!holds_script && !is_file(script->path, file) && !(load && is_file(load, file)))
         return STATUS_OK;
     return fail(STATUS_USAGE, "will not overwrite %s, which is %s", path,
                 holds_script ? "a script" : "an input");
@@ -120,9 +121,8 @@ static exit_status cannot_write(cli_output *output, int cause)
     return fail(STATUS_USAGE, "cannot write %s: %s", output->name, strerror(cause));
 }
 
-exit_status output_open(cli_output *output, const cli_script *script)
+exit_status output_open(cli_output *output, const cli_script *script, const char *path)
 {
-    const char *path = script->options->output;
     if (!path || strcmp(path, "-") == 0) {
         *output = output_standard();
         return STATUS_OK;
@@ -145,6 +145,11 @@ exit_status output_replace(cli_output *output, const char *path)
     struct stat old;
     output->file = stat(path, &old) == 0 ? open_draft(output, &old) : NULL;
     return output->file ? STATUS_OK : cannot_write(output, errno);
+}
+
+bool output_bytes(void *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file) == size;
 }
 
 cli_output output_standard(void)

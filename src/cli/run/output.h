@@ -13,11 +13,13 @@ typedef struct cli_output {
     char *target; /* the file that closing replaces, or NULL */
 } cli_output;
 
-/* Refuses to replace the input or any script. Says what is wrong, if anything, and then there is
- * nothing to close. */
-exit_status output_open(cli_output *output, const cli_script *script);
+/* `path` may be NULL or "-" for standard output. Refuses to replace an input or any script. Says
+ * what is wrong, if anything, and then there is nothing to close. */
+exit_status output_open(cli_output *output, const cli_script *script, const char *path);
 /* Likewise for a regular file that is meant to be replaced, whatever it holds. */
 exit_status output_replace(cli_output *output, const char *path);
+/* A seq_writer for a FILE. */
+bool output_bytes(void *file, const void *bytes, size_t size);
 cli_output output_standard(void);
 /* Puts the file in place, or says why it could not be written. */
 exit_status output_close(cli_output *output);

@@ -3,6 +3,7 @@
 
 #include "cli/base/progress.h"
 #include "cli/base/text.h"
+#include "cli/run/saves.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +16,11 @@ enum { DEFAULT_FPS = 60, TRACES_BETWEEN_LOOKS = 4096 };
 static void add_object(cli_run *run, seq_object id, const char *name, const char *family)
 {
     run_object object = {id, name, family, seq_now(run->vm), SEQ_NEVER};
+    if (!seq_alive(run->vm, id)) {
+        object.destroyed = object.created;
+        array_push(run->objects, object);
+        return;
+    }
     size_t index = seq_object_index(object.id);
     while (run->object_numbers.count <= index)
         array_push(run->object_numbers, NO_OBJECT);
@@ -35,8 +41,11 @@ static void add_array(cli_run *run, const char *family)
     char *name = allocate(count, strlen(family) + strlen(whole_text(count).text) + sizeof "[]");
     array_push(run->name_blocks, name);
     for (size_t i = 0; i < count; i++) {
-        add_object(run, members[i], name, family);
-        name = stpcpy(stpcpy(stpcpy(stpcpy(name, family), "["), whole_text(i).text), "]") + 1;
+        char *end = stpcpy(stpcpy(stpcpy(stpcpy(name, family), "["), whole_text(i).text), "]");
+        /* In a save, the group may have been shuffled. */
+        add_object(run, run->script->options->load ? seq_find(run->vm, name) : members[i], name,
+                   family);
+        name = end + 1;
     }
 }
 
@@ -46,6 +55,22 @@ static void add_copy(cli_run *run, const seq_activity *activity)
     array_push(run->name_blocks, name);
     add_object(run, activity->object, name,
                run->objects.at[run_object_number(run, activity->original)].family);
+}
+
+/* A save may hold copies, and objects that the game made. */
+static void add_loaded_objects(cli_run *run)
+{
+    size_t count = 0;
+    const seq_object *living = seq_changed(run->vm, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (run_object_number(run, living[i]) != NO_OBJECT)
+            continue;
+        char *name = value_text(run->vm, seq_object_value(living[i]));
+        char *family = formatted("%.*s", (int)strcspn(name, "#["), name);
+        array_push(run->name_blocks, name);
+        array_push(run->name_blocks, family);
+        add_object(run, living[i], name, family);
+    }
 }
 
 static void add_property(cli_run *run, const char *name, seq_type type)
@@ -72,6 +97,8 @@ static void list_declarations(cli_run *run)
         }
     }
     run->declared_objects = run->objects.count;
+    if (run->script->options->load)
+        add_loaded_objects(run);
     run->parent_property = run_property_number(run, SEQ_PARENT);
     if (run->parent_property == NO_NAME && seq_property_find(run->vm, "parent") == SEQ_PARENT) {
         run->parent_property = (uint32_t)run->properties.count;
@@ -145,6 +172,8 @@ static void note_change(cli_run *run, const seq_activity *activity)
 static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_activity *activity)
 {
     cli_run *run = user;
+    if (run->is_loading)
+        return;
     if ((moment == SEQ_BEGAN && is_action(activity->what)) ||
         (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_ASSIGN))
         note_change(run, activity);
@@ -164,12 +193,13 @@ static void on_message(void *user, const seq_message *message)
 {
     cli_run *run = user;
     /* The library warns of a name that seqrun looked up in vain, which seqrun explains itself. */
-    if (message->severity == SEQ_WARNING && message->place.line == 0)
+    if (message->severity == SEQ_WARNING && message->place.line == 0 && !run->is_loading)
         return;
     run->failed |= message->severity == SEQ_ERROR;
     /* A run that cannot start says why even if it is quiet, since no other will follow. */
-    if (message->severity == SEQ_PRINT ? run->setup.prints : !run->setup.quiet || !run->vm)
-        log_add(&run->log, message, run->vm ? seq_now(run->vm) : SEQ_NEVER);
+    if (message->severity == SEQ_PRINT ? run->setup.prints
+                                       : !run->setup.quiet || !run->vm || run->is_loading)
+        log_add(&run->log, message, run->vm && !run->is_loading ? seq_now(run->vm) : SEQ_NEVER);
 }
 
 /* ---- Starting and stopping ---------------------------------------------------------------- */
@@ -210,17 +240,38 @@ exit_status run_start(cli_run *run, const cli_script *script, run_setup setup)
                                                                .status = &created});
     check_call(run, created);
     exit_status status = run->vm ? STATUS_OK : STATUS_FAILED;
-    if (run->vm && !setup.idle) {
+    if (run->vm && script->options->load) {
+        run->is_loading = true;
+        status = save_load(run->vm, script->options);
+        run->is_loading = false;
+        run->start = seq_now(run->vm);
+    }
+    if (status == STATUS_OK && !setup.idle) {
         list_declarations(run);
         for (size_t i = 0; i < script->first_timed; i++)
             check_call(run, seq_command(run->vm, i));
         status = answers_start(&run->answers, script, run->vm);
-        if (status == STATUS_OK && !script->options->entry)
+        if (status == STATUS_OK && !script->options->entry && !script->options->load)
             status = start_main(run);
     }
     if (status != STATUS_OK)
         run_stop(run);
     return status;
+}
+
+void run_tell_of_loaded(cli_run *run)
+{
+    activity_array loaded = {0};
+    if (run->script->options->load)
+        run_list_activities(run, &loaded);
+    for (size_t i = 0; i < loaded.count; i++) {
+        const seq_activity *activity = &loaded.at[i];
+        if (activity->what <= SEQ_WHAT_HOLD &&
+            (activity->outcome != SEQ_QUEUED || is_action(activity->what)))
+            on_trace(run, run->vm, activity->outcome == SEQ_QUEUED ? SEQ_REACHED : SEQ_BEGAN,
+                     activity);
+    }
+    free(loaded.at);
 }
 
 exit_status run_stop(cli_run *run)
@@ -255,9 +306,9 @@ seq_time frame_time(const cli_options *options, uint64_t frame)
     return flicks < 0x1p62 ? llround(flicks) : SEQ_NEVER;
 }
 
-static seq_time next_frame(const cli_options *options, seq_time now)
+seq_time next_frame(const cli_options *options, seq_time now)
 {
-    uint64_t frame = (uint64_t)(seconds_of(now) * options->fps);
+    uint64_t frame = (uint64_t)(seconds_of(now) * (options->fps > 0 ? options->fps : DEFAULT_FPS));
     while (frame_time(options, frame) <= now)
         frame++;
     return frame_time(options, frame);
@@ -307,14 +358,14 @@ void run_advance(cli_run *run, seq_time time)
 
 void run_play(cli_run *run, seq_time until)
 {
-    run->end = run->goal = until == SEQ_NEVER ? DEFAULT_CUT : until;
+    run->end = run->goal = until == SEQ_NEVER ? run->start + DEFAULT_CUT : until;
     run_advance(run, run->goal);
     run->goal = 0;
     progress_clear();
     seq_outlook outlook = seq_look_ahead(run->vm);
     if (outlook.next_due == SEQ_NEVER && next_statement(run) == SEQ_NEVER &&
         !answers_are_awaited(&run->answers)) {
-        run->end = outlook.last_active;
+        run->end = outlook.last_active > run->start ? outlook.last_active : run->start;
         run->reason = outlook.jobs > 0 ? END_WAITING : END_FINISHED;
         return;
     }

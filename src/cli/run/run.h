@@ -7,7 +7,7 @@
 #include "cli/run/messages.h"
 #include "cli/run/script.h"
 
-/* Without --until, a run is cut here. */
+/* Without --until, a run is cut after this long. */
 #define DEFAULT_CUT (60 * SEQ_SECOND)
 #define NO_OBJECT UINT32_MAX
 
@@ -58,6 +58,7 @@ struct cli_run {
     ARRAY(run_variable) variables;  /* the top-level ones */
     size_t declared_objects;
     uint32_t parent_property; /* its number; NO_NAME if the script has a `parent` of its own */
+    seq_time start;           /* 0, or the time of --load */
     seq_time end;             /* set by run_play, like the next */
     end_reason reason;
     bool failed; /* it has had a run-time error or a failed expect */
@@ -66,7 +67,8 @@ struct cli_run {
     message_log log;
     ARRAY(char *) name_blocks;
     number_array object_numbers; /* by seq_object_index */
-    name_table former_ids;       /* of the destroyed objects whose index a later one has */
+    bool is_loading;
+    name_table former_ids; /* of the destroyed objects whose index a later one has */
     number_array former_numbers;
     name_table property_numbers; /* keyed by id */
     name_table variable_numbers;
@@ -79,12 +81,14 @@ struct cli_run {
 /* Makes the VM, applies --set and starts the entry; nothing has run yet. Says what is wrong, if
  * anything, and then there is nothing to stop. */
 exit_status run_start(cli_run *run, const cli_script *script, run_setup setup);
+/* Tells the watcher that all which runs in a loaded save begins. Call it before the first step. */
+void run_tell_of_loaded(cli_run *run);
 /* Runs all that happens up to and at `time`, with the timed inputs, in the frames of --fps if
  * given. */
 void run_advance(cli_run *run, seq_time time);
 /* Nothing happens before this time, by the script or by an input; SEQ_NEVER if nothing will. */
 seq_time run_next_instant(const cli_run *run);
-/* Runs to `until`, and sets the end and its reason. For SEQ_NEVER it runs to DEFAULT_CUT, with a
+/* Runs to `until`, and sets the end and its reason. For SEQ_NEVER it runs for DEFAULT_CUT, with a
  * note if more was to come. Shows progress. */
 void run_play(cli_run *run, seq_time until);
 /* Frees the run. STATUS_FAILED if it had a run-time error or a failed expect. */
@@ -126,9 +130,10 @@ static inline bool holds_numbers(seq_type type)
 }
 
 /* Where a run stops at the latest. */
-static inline seq_time run_goal(const cli_options *options)
+static inline seq_time run_goal(const cli_run *run)
 {
-    return options->until == SEQ_NEVER ? DEFAULT_CUT : options->until;
+    seq_time until = run->script->options->until;
+    return until == SEQ_NEVER ? run->start + DEFAULT_CUT : until;
 }
 
 static inline seq_time earlier(seq_time a, seq_time b)
@@ -138,5 +143,7 @@ static inline seq_time earlier(seq_time a, seq_time b)
 
 /* When frame number `frame` begins; at 60 a second if --fps was not given. */
 seq_time frame_time(const cli_options *options, uint64_t frame);
+/* When the first frame after `now` begins. */
+seq_time next_frame(const cli_options *options, seq_time now);
 
 #endif

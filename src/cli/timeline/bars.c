@@ -55,7 +55,7 @@ cli_painter painter_make(cli_screen *screen, const cli_chart *chart, size_t widt
 {
     cli_painter painter = {.screen = screen, .chart = chart, .width = width};
     painter.tick = chart_tick(chart, larger((width - 1) / LEAST_TICK_WIDTH, FEWEST_TICKS));
-    double ticks = (double)chart->end / (double)painter.tick;
+    double ticks = (double)(chart->end - chart->start) / (double)painter.tick;
     painter.tick_width = (size_t)((double)(width - 1) / ticks);
     painter.width = (size_t)(ticks * (double)painter.tick_width + 0.5) + 1;
     painter.cells = allocate(painter.width, sizeof(bar_cell));
@@ -70,7 +70,8 @@ void painter_free(cli_painter *painter)
 /* The cell whose left edge is nearest. */
 static size_t cell_at(const cli_painter *painter, seq_time time)
 {
-    double x = (double)time * (double)painter->tick_width / (double)painter->tick;
+    double x = (double)(time - painter->chart->start) * (double)painter->tick_width /
+               (double)painter->tick;
     return smaller((size_t)(x + 0.5), painter->width - 1);
 }
 
@@ -79,7 +80,9 @@ void paint_axis(cli_painter *painter)
     size_t column = 0;
     for (size_t i = 0; i * painter->tick_width < painter->width; i++) {
         size_t x = i * painter->tick_width;
-        numeral label = i ? seconds_text((seq_time)i * painter->tick) : (numeral){"0s"};
+        numeral label = seconds_text(painter->chart->start + (seq_time)i * painter->tick);
+        if (i == 0)
+            memcpy(label.text + strlen(label.text), "s", sizeof "s");
         size_t size = strlen(label.text);
         x = smaller(x, painter->width - smaller(size, painter->width));
         if ((i > 0 && x <= column) || size > painter->width)

@@ -371,7 +371,8 @@ static void publish_rows(row_drafter *drafter)
 void chart_make(cli_chart *chart, const cli_recording *recording)
 {
     seq_time end = recording->run.end;
-    *chart = (cli_chart){.recording = recording, .end = end > 0 ? end : SEQ_SECOND};
+    *chart = (cli_chart){.recording = recording, .start = recording->run.start};
+    chart->end = end > chart->start ? end : chart->start + SEQ_SECOND;
     names_add(&chart->labels, "");
     row_drafter drafter = {
         .chart = chart,
@@ -410,7 +411,7 @@ void chart_free(cli_chart *chart)
 seq_time chart_tick(const cli_chart *chart, size_t most)
 {
     static const seq_time steps[] = {1, 2, 5};
-    seq_time least = (chart->end - 1) / (seq_time)(most ? most : 1) + 1;
+    seq_time least = (chart->end - chart->start - 1) / (seq_time)(most ? most : 1) + 1;
     for (seq_time power = SEQ_SECOND / 100000;; power *= 10)
         for (size_t i = 0; i < COUNT_OF(steps); i++)
             if (steps[i] * power >= least)

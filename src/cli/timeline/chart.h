@@ -35,7 +35,7 @@ typedef struct cli_chart {
     name_table labels;
     ARRAY(chart_row) rows;
     size_t rows_left_out; /* there is a most, unless --all is given */
-    seq_time end;         /* of the time axis; above 0 */
+    seq_time start, end;  /* of the time axis, which is not empty */
     uint32_t *items;
 } cli_chart;
 

@@ -250,7 +250,9 @@ exit_status recording_start(cli_recording *recording, const cli_script *script,
         if (status != STATUS_OK)
             run_stop(run);
     }
-    if (status != STATUS_OK)
+    if (status == STATUS_OK)
+        run_tell_of_loaded(run);
+    else
         free_tables(recording);
     return status;
 }

@@ -117,7 +117,8 @@ static char *note_of(const svg_picture *picture, const chart_row *row)
 
 static double x_of(const svg_picture *picture, seq_time time)
 {
-    return picture->axis_x + AXIS_WIDTH * (double)time / (double)picture->chart.end;
+    return picture->axis_x + AXIS_WIDTH * (double)(time - picture->chart.start) /
+                                 (double)(picture->chart.end - picture->chart.start);
 }
 
 static svg_bar bar_of(const svg_picture *picture, const chart_row *row, uint32_t item)
@@ -288,7 +289,8 @@ static void write_frame(const svg_picture *picture)
     free(title);
 
     seq_time step = chart_tick(&picture->chart, MOST_TICKS);
-    for (seq_time i = 0; i <= picture->chart.end / step; i++) {
+    for (seq_time i = (picture->chart.start + step - 1) / step; i <= picture->chart.end / step;
+         i++) {
         double x = x_of(picture, i * step);
         fprintf(file, "<path class=\"rule\" d=\"M%.1f %.0fV%.0f\"/>\n", x, AXIS_Y + 8,
                 picture->height - ROW_HEIGHT / 2);

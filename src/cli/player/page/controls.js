@@ -148,6 +148,7 @@ export class Controls {
     this.lengthText = (length / SECOND).toFixed(3);
     byId("length", HTMLElement).textContent = ` / ${this.lengthText} s`;
     byId("view-front", HTMLElement).textContent = header.screen ? "Screen" : "Front";
+    this.scrubber.min = String(header.start / SECOND);
     this.scrubber.max = String(length / SECOND);
     const options = header.objects
       .slice(0, MOST_SUGGESTIONS)
@@ -205,7 +206,10 @@ export class Controls {
     byId("time", HTMLElement).textContent = seconds.padStart(this.lengthText.length);
     byId("play", HTMLElement).ariaLabel = playing ? "Pause" : "Play";
     this.scrubber.value = String(time / SECOND);
-    this.scrubber.style.setProperty("--share", `${(100 * time) / (film.length || 1)}%`);
+    this.scrubber.style.setProperty(
+      "--share",
+      `${(100 * (time - film.header.start)) / (film.length - film.header.start || 1)}%`,
+    );
     this.scrubber.ariaValueText = `${seconds} seconds`;
     if (this.shownSpeed !== speed) this.speed.value = String(speed);
     this.shownSpeed = speed;

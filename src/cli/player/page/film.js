@@ -36,6 +36,7 @@ import { Meters, Tracks, Unpacker } from "./tracks.js";
  * @typedef {object} Header
  * @property {string} title
  * @property {string} seed
+ * @property {number} start 0, or the time of the save that it starts from
  * @property {number} end
  * @property {number} frame the time that one step takes
  * @property {"finished" | "waiting" | "until"} reason
@@ -98,7 +99,7 @@ const WAITING_TIME = 10 * SECOND;
 /** @type {Header} What a live page shows until its script first runs. */
 // prettier-ignore
 export const EMPTY_HEADER = {
-  title: "", seed: "0", end: 0, frame: SECOND / 60, reason: "finished", tolerance: 0,
+  title: "", seed: "0", start: 0, end: 0, frame: SECOND / 60, reason: "finished", tolerance: 0,
   sampled: false, assignmentsUntil: null, fullAt: null, screen: null, images: [], names: [],
   texts: [], outcomes: [], files: [], objects: [], properties: [], eases: [], origins: [], rows: [],
   rowsLeftOut: 0, weights: [], requests: [], variables: [], variableTexts: [],
@@ -113,7 +114,7 @@ export class Film {
   constructor(header, packed, isLive) {
     const input = new Unpacker(packed);
     this.header = header;
-    /** How long it plays. */
+    /** The time up to which it plays. */
     this.length = header.end + (isLive && header.reason === "waiting" ? WAITING_TIME : 0);
     this.sources = header.files.map(() => input.text());
     /** The address of each image, by the name that the script gives it. */

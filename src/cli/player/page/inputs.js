@@ -143,9 +143,11 @@ export class InputsPane {
   }
 
   given() {
-    const { inputs, file, refusal } = this.live;
+    const { inputs, file, load, refusal } = this.live;
     const words = inputs.flatMap(([option, value]) => [`--${option}`, value]);
-    const command = ["seqrun", file, ...words].map(shellWord).join(" ");
+    const command = ["seqrun", file, ...(load ? ["--load", load] : []), ...words]
+      .map(shellWord)
+      .join(" ");
     const rows = inputs.map(([option, value], index) => {
       const label = `Remove --${option} ${value}`;
       const remove = element(

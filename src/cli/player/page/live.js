@@ -37,11 +37,12 @@ export class Live {
 
   /**
    * @param {Player} player
-   * @param {{file: string, inputs: Input[]}} given by the command line
+   * @param {{file: string, load: string, inputs: Input[]}} given by the command line
    */
-  constructor(player, { file, inputs }) {
+  constructor(player, { file, load, inputs }) {
     this.player = player;
     this.file = file;
+    this.load = load;
     /** @type {Input[]} They outlast a reload of the page. */
     this.inputs = JSON.parse(sessionStorage.getItem(location.pathname) ?? "null") ?? inputs;
   }

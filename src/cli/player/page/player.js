@@ -60,7 +60,7 @@ export class Player {
   load(film) {
     this.selected = film.header.objects.indexOf(this.film.header.objects[this.selected]);
     this.film = film;
-    this.time = Math.min(this.time, film.length);
+    this.time = clamp(this.time, film.header.start, film.length);
     this.chosen = undefined;
     for (const view of this.views) view.load?.();
     this.change();
@@ -69,8 +69,10 @@ export class Player {
   /** The start and end of what plays. A range that lies past the end of the film waits for more. */
   get stretch() {
     const [from, to] = this.range ?? [0, Infinity];
-    const { length } = this.film;
-    return from < length ? [from, Math.min(to, length)] : [0, length];
+    const { length, header } = this.film;
+    return from < length
+      ? [from, to].map((end) => clamp(end, header.start, length))
+      : [header.start, length];
   }
 
   /** @type {(from: number, to: number) => void} */
@@ -91,7 +93,7 @@ export class Player {
 
   /** @param {number} time where to pause */
   seek(time) {
-    this.time = clamp(Math.round(time), 0, this.film.length);
+    this.time = clamp(Math.round(time), this.film.header.start, this.film.length);
     this.moves++;
     this.playing = false;
     this.chosen = undefined;

@@ -1,6 +1,7 @@
 // What the script says of its objects' looks: where each is in the world, and its size, text and
 // image, which are declared properties of those names.
 
+import { clamp } from "./dom.js";
 import { NO_OBJECT, OPACITY, POSITION, ROTATION, SCALE } from "./film.js";
 
 /** @import { Film, PropertyType } from "./film.js" */
@@ -89,7 +90,7 @@ export class Scene {
   /** @param {number} object @returns {Trail} where it goes in the world; a repeated time is a jump */
   trailOf(object) {
     const { film } = this;
-    const { parent, objects } = film.header;
+    const { parent } = film.header;
     const { first, times, values } = film.values[POSITION];
     const hasParent =
       parent !== undefined &&
@@ -98,15 +99,38 @@ export class Scene {
       const [from, to] = [first[object], first[object + 1]];
       return { times: times.subarray(from, to), points: values.subarray(from * 3, to * 3) };
     }
-    let trail = this.trails.get(object);
-    if (!trail) {
-      const length = Math.max(Math.min(Math.floor(TRAIL_SAMPLES / objects.length), 600), 2);
-      const start = film.createdAt[object];
-      const lasts = Math.max(Math.min(film.destroyedAt[object] - 1, film.header.end) - start, 0);
-      const even = Array.from({ length }, (_, i) => start + (lasts * i) / (length - 1));
-      trail = { times: even, points: even.flatMap((time) => this.poseOf(object, time).position) };
-      this.trails.set(object, trail);
-    }
+    const trail = this.trails.get(object) ?? this.sampleTrail(object);
+    this.trails.set(object, trail);
     return trail;
+  }
+
+  /** @type {(object: number, from: number, to: number) => boolean} Or one of its ancestors does. */
+  jumpsBetween(object, from, to) {
+    const { film } = this;
+    const tracks = [film.values[POSITION], film.values[film.header.parent ?? POSITION]];
+    for (let each = object; each !== NO_OBJECT; each = film.parentOf(each, from)) {
+      if (tracks.some((track) => track.jumpsBetween(each, from, to))) return true;
+    }
+    return false;
+  }
+
+  /** @param {number} object that has a parent, and so no keys in the world @returns {Trail} */
+  sampleTrail(object) {
+    const { header, createdAt, destroyedAt } = this.film;
+    const count = clamp(Math.floor(TRAIL_SAMPLES / header.objects.length), 2, 600);
+    const start = createdAt[object];
+    const stride = Math.max(Math.min(destroyedAt[object] - 1, header.end) - start, 0) / (count - 1);
+    /** @type {{times: number[], points: number[]}} */
+    const { times, points } = { times: [], points: [] };
+    for (let i = 0; i < count; i++) {
+      const time = start + stride * i;
+      if (i > 0 && this.jumpsBetween(object, time - stride, time)) {
+        times.push(time);
+        points.push(...points.slice(-3));
+      }
+      times.push(time);
+      points.push(...this.poseOf(object, time).position);
+    }
+    return { times, points };
   }
 }

@@ -61,7 +61,7 @@ export class Timeline {
       this.lines.push(`${countText(header.rowsLeftOut, "more row")}: see --all and --only`);
     }
     const showsAll = this.length === this.whole;
-    this.whole = length || SECOND;
+    this.whole = length - header.start || SECOND;
     this.length = showsAll ? this.whole : Math.min(this.length, this.whole);
     this.pan(this.from);
     this.cursor = { line: -1, index: 0 };
@@ -94,7 +94,8 @@ export class Timeline {
 
   /** @param {number} from */
   pan(from) {
-    this.from = clamp(from, 0, this.whole - this.length);
+    const { start } = this.player.film.header;
+    this.from = clamp(from, start, start + this.whole - this.length);
   }
 
   /** @param {number} factor */
@@ -120,7 +121,7 @@ export class Timeline {
       if (anchor === undefined) this.choose(event);
     });
     canvas.addEventListener("pointermove", (event) => {
-      const time = clamp(this.timeAt(event.offsetX), 0, this.whole);
+      const time = Math.min(this.timeAt(event.offsetX), player.film.length);
       if (canvas.hasPointerCapture(event.pointerId)) {
         if (anchor === undefined) player.seek(time);
         else player.loopBetween(anchor, time);

@@ -90,6 +90,15 @@ export class Tracks {
     return value;
   }
 
+  /** @type {(track: number, from: number, to: number) => boolean} After `from`, and up to `to`. */
+  jumpsBetween(track, from, to) {
+    const times = this.times.subarray(this.first[track], this.first[track + 1]);
+    for (let key = firstWhere(times.length, (i) => times[i] > from); times[key] <= to; key++) {
+      if (times[key] === times[key + 1]) return true;
+    }
+    return false;
+  }
+
   /** @param {number} track whether it ever has another value than its first */
   changes(track) {
     const { first, values, parts } = this;
