@@ -142,3 +142,17 @@ END
     ok sample a.seq --at 4
     matches out '^time,.*,score$'
 }
+
+test_a_clip_is_one_row() {
+    given 'object menu; object knob' 'clip open(self: object) { fade self to 0 over 1; fade knob to 0 over 1 }' \
+        'sequence main { tween menu.open to 1 }'
+    ok inspect a.seq --at 0.5
+    matches out 'clip open +menu +0.5 +2 '
+    ok a.seq --only open
+    matches out '^  menu clip open +█+ +0 +2 +3$'
+    ok sample a.seq --at 1.5
+    out_is <<'END'
+time,menu.opacity,menu.open,knob.opacity
+1.5,0,0.75,0.5
+END
+}

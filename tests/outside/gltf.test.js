@@ -63,7 +63,7 @@ const watching = ({ nodes }) => [
   [...nodes.keys()].map((name) => `${name}.position,${name}.scale,${name}.quaternion`).join(),
 ];
 
-for (const path of [...examples, testCase("motion"), testCase("hostile")]) {
+for (const path of [...examples, ...["motion", "hostile", "clips"].map(testCase)]) {
   test(`${path} is valid and moves as seqrun sample says`, async () => {
     const args = [path, "--until", "10"];
     const model = await exported(...args);

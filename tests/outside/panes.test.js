@@ -8,7 +8,7 @@ import { assertNear, examples, sample, scratch, seqrun, testCase } from "./suppo
 
 const TIMES_AN_EXAMPLE = 5;
 const SEED = Number(process.env.SEED ?? Date.now() % 1e6);
-const VERBS = /^(translate|rotate|scale|tint|fade|tween)\b/;
+const VERBS = /^(translate|rotate|scale|tint|fade|tween|clip)\b/;
 
 /** The rows of seqrun inspect, with a field for each heading. `remark` spans the times. */
 function inspect(args, at) {
@@ -71,10 +71,23 @@ async function compareObject(args, at, name, rows, what) {
     [verb, place, Boolean(delay)].join(),
     ...(delay ? [delay] : [elapsed, duration]).filter(Boolean).map(Number),
   ]);
-  assertRows(shown, expected, 0.0061, what);
+  // The page also lists an action on a clip under each object that the clip moves.
+  const isBorrowed = ([key]) => key.startsWith("clip") && !expected.some(([own]) => own === key);
+  for (const [key] of shown.filter(isBorrowed)) {
+    assert.ok(
+      rows.some((row) => key.startsWith(`${row.what},${row.place},`)),
+      what,
+    );
+  }
+  assertRows(
+    shown.filter((row) => !isBorrowed(row)),
+    expected,
+    0.0061,
+    what,
+  );
   assert.equal(
     (await texts("#causes h3")).some((heading) => heading.startsWith("At rest")),
-    actions.every(({ delay }) => delay),
+    actions.every(({ delay }) => delay) && !shown.some(isBorrowed),
     what,
   );
 }
@@ -145,7 +158,7 @@ async function compareLog({ marks }, at, what) {
   assert.deepEqual(shown, isCut ? expected.slice(0, shown.length) : expected, what);
 }
 
-for (const path of [...examples, ...["motion", "clocks", "words"].map(testCase)]) {
+for (const path of [...examples, ...["motion", "clocks", "words", "clips"].map(testCase)]) {
   test(`each pane agrees with seqrun at random times of ${basename(path)} (SEED=${SEED})`, async () => {
     let state = SEED + path.length;
     const random = () => (state = (state * 48271 + 1) % 2147483647) / 2147483647;
@@ -278,4 +291,13 @@ test("holds, lists and tweened variables show", async () => {
     (await text("#variables")).replace(/\s+/g, " "),
     /^score 25\S* tween score in_quad 2 of 4 s 13 cues \[1, 2, 3\]/,
   );
+});
+
+test("an object that a clip moves says so", async () => {
+  await open([testCase("clips")]);
+  assert.match(await causes("knob", 1.25), /^Moving it now clip open linear 1.25 of 2 s/);
+  assert.deepEqual(await valueOf("rotation"), [0, 0, 22.5]);
+  assert.match(await causes("lamp", 3), /^At rest Last changed by clip glow linear done 2 s/);
+  assert.match(await causes("menu", 3.75), /^At rest Last changed by .*clip open at 3.5 s/);
+  assert.deepEqual(await valueOf("position"), [1, 0, 0]);
 });

@@ -112,8 +112,9 @@ static char *what_text(const cli_run *run, const snapshot_row *row)
     const char *name =
         activity->what == SEQ_WHAT_TWEEN ? run_changed_name(run, activity) : activity->name;
     bool is_detail = activity->what >= SEQ_WHAT_HANDLER; /* of the brain or pool above */
-    return made_safe(formatted("%s%s%s%s%s%s%s", is_detail ? "  " : "", what_word(activity->what),
-                               *name ? " " : "", name, *activity->state ? "." : "", activity->state,
+    return made_safe(formatted("%s%s%s%s%s%s%s", is_detail ? "  " : "",
+                               verb_word(run, activity->what, name), *name ? " " : "", name,
+                               *activity->state ? "." : "", activity->state,
                                tally_text(row->count).text));
 }
 

@@ -192,7 +192,9 @@ static void read_frame(motion_sampler *sampler, seq_time now)
             continue;
         sampler->awake.at[kept++] = number;
         const value_track *track = &sampler->bake->tracks[number];
-        if (track->keys.count > 0 && track->latest.time < now)
+        if (track->keys.count > 0 && track->latest.time < now &&
+            run->objects.at[sampler->bake->survey->targets.at[number].object].destroyed ==
+                SEQ_NEVER)
             add_sample(sampler, number, column_value(sampler, number, now), false);
     }
     sampler->awake.count = kept;

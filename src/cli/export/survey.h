@@ -29,6 +29,7 @@ typedef struct motion_survey {
     number_array numbers;         /* by object, then property: 1 + its index in `targets`, or 0 */
     ARRAY(motion_knot) knots;     /* by time; it stops growing at MOST_KEYS */
     ARRAY(struct begun_action) begun; /* by activity id */
+    ARRAY(struct driven_target) driven;
 } motion_survey;
 
 /* Runs to --until or the default cut. STATUS_FAILED for a run-time error, after which the survey

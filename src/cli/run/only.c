@@ -22,7 +22,8 @@ static bool is_state(const char *wanted, const char *machine, const char *state)
 static bool can_be_picked(seq_kind kind)
 {
     return kind == SEQ_KIND_OBJECT || kind == SEQ_KIND_CHANNEL || kind == SEQ_KIND_EVENT ||
-           kind == SEQ_KIND_VAR || (kind >= SEQ_KIND_FUNCTION && kind <= SEQ_KIND_STATE);
+           kind == SEQ_KIND_VAR || kind == SEQ_KIND_CLIP ||
+           (kind >= SEQ_KIND_FUNCTION && kind <= SEQ_KIND_STATE);
 }
 
 static exit_status check_name(const cli_run *run, const char *wanted)
@@ -64,6 +65,8 @@ bool only_keeps(const cli_run *run, const seq_activity *activity, const char *ch
         const char *object = run_object_name(run, run_object_number(run, activity->object));
         if (is_or_holds(wanted, object) || is_or_holds(wanted, channel) ||
             (*held && is_or_holds(wanted, held)) || strcmp(wanted, activity->name) == 0 ||
+            (activity->what == SEQ_WHAT_TWEEN &&
+             strcmp(wanted, run_changed_name(run, activity)) == 0) ||
             is_state(wanted, activity->name, activity->state))
             return true;
     }

@@ -90,6 +90,8 @@ static void list_declarations(cli_run *run)
             add_object(run, seq_find(run->vm, item.name), item.name, item.name);
         } else if (item.kind == SEQ_KIND_PROPERTY) {
             add_property(run, item.name, item.type);
+        } else if (item.kind == SEQ_KIND_CLIP) {
+            names_add(&run->clips, item.name);
         } else if (item.kind == SEQ_KIND_VAR && !*item.owner) {
             names_add(&run->variable_numbers, item.name);
             array_push(run->variables, (run_variable){seq_name_find(run->vm, item.name), item.name,
@@ -128,7 +130,13 @@ uint32_t run_property_number(const cli_run *run, seq_property id)
 
 const char *run_changed_name(const cli_run *run, const seq_activity *activity)
 {
-    return *activity->name ? activity->name : seq_property_name(run->vm, activity->property);
+    return *activity->name && !activity->object.id ? activity->name
+                                                   : seq_property_name(run->vm, activity->property);
+}
+
+bool run_is_clip(const cli_run *run, const char *name)
+{
+    return names_find_key(&run->clips, name, strlen(name)) != NO_NAME;
 }
 
 void run_list_activities(const cli_run *run, activity_array *list)
@@ -175,7 +183,7 @@ static void on_trace(void *user, const seq_vm *vm, seq_moment moment, const seq_
     if (run->is_loading)
         return;
     if ((moment == SEQ_BEGAN && is_action(activity->what)) ||
-        (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_ASSIGN))
+        (moment == SEQ_HAPPENED && is_setting(activity->what)))
         note_change(run, activity);
     if (moment == SEQ_HAPPENED && activity->what == SEQ_WHAT_DESTROY &&
         run_object_number(run, activity->object) != NO_OBJECT)
@@ -293,6 +301,7 @@ exit_status run_stop(cli_run *run)
     names_free(&run->former_ids);
     free(run->variables.at);
     names_free(&run->variable_numbers);
+    names_free(&run->clips);
     names_free(&run->property_numbers);
     return run->failed ? STATUS_FAILED : STATUS_OK;
 }

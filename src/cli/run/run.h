@@ -71,7 +71,7 @@ struct cli_run {
     name_table former_ids; /* of the destroyed objects whose index a later one has */
     number_array former_numbers;
     name_table property_numbers; /* keyed by id */
-    name_table variable_numbers;
+    name_table variable_numbers, clips;
     answer_table answers;
     size_t next_timed;
     uint64_t traces;
@@ -102,6 +102,8 @@ const char *run_object_name(const cli_run *run, uint32_t object);
 uint32_t run_property_number(const cli_run *run, seq_property id);
 /* What an action or assignment changes: the name of a property or a `var`. */
 const char *run_changed_name(const cli_run *run, const seq_activity *activity);
+/* Whether a property or `var` of this name is the progress of a clip. */
+bool run_is_clip(const cli_run *run, const char *name);
 /* Replaces the list's items with what the VM is doing now. They last until it is stepped. */
 void run_list_activities(const cli_run *run, activity_array *list);
 /* Whether an action or an assignment has touched it so far. */
@@ -114,6 +116,12 @@ static inline bool run_changed(const run_property *property, size_t object)
 static inline bool is_action(seq_what what)
 {
     return what <= SEQ_WHAT_TWEEN;
+}
+
+/* An assignment, or a clip that takes a property over. */
+static inline bool is_setting(seq_what what)
+{
+    return what == SEQ_WHAT_ASSIGN || what == SEQ_WHAT_CLIP;
 }
 
 /* A letter for each part of a value: "xy", "xyz", "rgb" or "". */

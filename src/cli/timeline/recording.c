@@ -48,7 +48,7 @@ static uint32_t origin_number(cli_recording *recording, const seq_activity *acti
     };
     if (activity->what == SEQ_WHAT_HOLD && activity->awaited.id)
         key.name = channel_name(recording, activity->awaited);
-    if (is_action(activity->what) || activity->what == SEQ_WHAT_ASSIGN)
+    if (is_action(activity->what) || is_setting(activity->what))
         key.property = add_name(recording, run_changed_name(&recording->run, activity));
     if (is_action(activity->what)) {
         key.ease = activity->ease;
@@ -189,7 +189,7 @@ static void add_mark(cli_recording *recording, const seq_activity *activity, seq
     bool is_charted = is_in_timeline(what) && is_picked(recording, activity);
     if (!(is_charted || recording->follower) || !has_room(recording) ||
         (what == SEQ_WHAT_EXPECT && activity->outcome != SEQ_FAILED) ||
-        (what == SEQ_WHAT_ASSIGN && !takes_assignment(recording, now)))
+        (is_setting(what) && !takes_assignment(recording, now)))
         return;
     cli_mark added = {
         .time = now,
@@ -200,6 +200,10 @@ static void add_mark(cli_recording *recording, const seq_activity *activity, seq
         .spans_before = (uint32_t)recording->spans.count,
         .is_charted = is_charted,
     };
+    if (what == SEQ_WHAT_CLIP)
+        added.driver = activity->id && activity->id < recording->open_spans.count
+                           ? recording->open_spans.at[activity->id] + 1
+                           : 0;
     array_push(recording->marks, added);
 }
 
@@ -292,7 +296,8 @@ char *origin_title(const cli_recording *recording, const cli_origin *origin)
         return formatted("%s.%s", name, recording_text(recording, origin->state));
     if (origin->what == SEQ_WHAT_TWEEN)
         name = recording_text(recording, origin->property);
-    return formatted("%s%s%s", what_word(origin->what), *name ? " " : "", name);
+    return formatted("%s%s%s", verb_word(&recording->run, origin->what, name), *name ? " " : "",
+                     name);
 }
 
 char *span_title(const cli_recording *recording, const cli_span *span)
@@ -310,34 +315,27 @@ char *span_title(const cli_recording *recording, const cli_span *span)
 const char *what_word(seq_what what)
 {
     static const char *const words[] = {
-        [SEQ_WHAT_TRANSLATE] = "translate",
-        [SEQ_WHAT_ROTATE] = "rotate",
-        [SEQ_WHAT_SCALE] = "scale",
-        [SEQ_WHAT_TINT] = "tint",
-        [SEQ_WHAT_FADE] = "fade",
-        [SEQ_WHAT_TWEEN] = "tween",
-        [SEQ_WHAT_DELAY] = "delay",
-        [SEQ_WHAT_BLOCK] = "block",
-        [SEQ_WHAT_WAIT] = "wait",
-        [SEQ_WHAT_CALL] = "call",
-        [SEQ_WHAT_STATE] = "state",
-        [SEQ_WHAT_HOLD] = "hold",
-        [SEQ_WHAT_FUNCTION] = "call",
-        [SEQ_WHAT_PRINT] = "print",
-        [SEQ_WHAT_EMIT] = "emit",
-        [SEQ_WHAT_DESTROY] = "destroy",
-        [SEQ_WHAT_EXPECT] = "expect",
-        [SEQ_WHAT_ERROR] = "error",
-        [SEQ_WHAT_ASSIGN] = "assign",
-        [SEQ_WHAT_RELEASE] = "release",
-        [SEQ_WHAT_COPY] = "copy",
-        [SEQ_WHAT_EXPIRY] = "expire",
-        [SEQ_WHAT_JOB] = "job",
-        [SEQ_WHAT_HANDLER] = "on",
-        [SEQ_WHAT_REQUEST] = "request",
+        [SEQ_WHAT_TRANSLATE] = "translate", [SEQ_WHAT_ROTATE] = "rotate",
+        [SEQ_WHAT_SCALE] = "scale",         [SEQ_WHAT_TINT] = "tint",
+        [SEQ_WHAT_FADE] = "fade",           [SEQ_WHAT_TWEEN] = "tween",
+        [SEQ_WHAT_DELAY] = "delay",         [SEQ_WHAT_BLOCK] = "block",
+        [SEQ_WHAT_WAIT] = "wait",           [SEQ_WHAT_CALL] = "call",
+        [SEQ_WHAT_STATE] = "state",         [SEQ_WHAT_HOLD] = "hold",
+        [SEQ_WHAT_FUNCTION] = "call",       [SEQ_WHAT_PRINT] = "print",
+        [SEQ_WHAT_EMIT] = "emit",           [SEQ_WHAT_DESTROY] = "destroy",
+        [SEQ_WHAT_EXPECT] = "expect",       [SEQ_WHAT_ERROR] = "error",
+        [SEQ_WHAT_ASSIGN] = "assign",       [SEQ_WHAT_RELEASE] = "release",
+        [SEQ_WHAT_COPY] = "copy",           [SEQ_WHAT_EXPIRY] = "expire",
+        [SEQ_WHAT_CLIP] = "clip",           [SEQ_WHAT_JOB] = "job",
+        [SEQ_WHAT_HANDLER] = "on",          [SEQ_WHAT_REQUEST] = "request",
         [SEQ_WHAT_WEIGHT] = "weight",
     };
     return words[what];
+}
+
+const char *verb_word(const cli_run *run, seq_what what, const char *name)
+{
+    return what_word(what == SEQ_WHAT_TWEEN && run_is_clip(run, name) ? SEQ_WHAT_CLIP : what);
 }
 
 const char *manner_word(seq_manner manner)

@@ -35,7 +35,10 @@ typedef struct cli_mark {
     uint32_t origin;
     uint32_t object;
     name_id channel;
-    name_id text;          /* play_sound("flip") */
+    union {
+        name_id text;    /* play_sound("flip") */
+        uint32_t driver; /* of a clip: 1 + the span of the action on its progress, or 0 */
+    };
     uint32_t spans_before; /* how many spans had begun */
     bool is_charted;
 } cli_mark;
@@ -89,6 +92,8 @@ char *span_title(const cli_recording *recording, const cli_span *span);
 
 /* The words of the JSON timeline: "translate", "call"; "done", "replaced"; "finished". */
 const char *what_word(seq_what what);
+/* For people, a tween of `name` is a "clip" if that is a clip's progress. */
+const char *verb_word(const cli_run *run, seq_what what, const char *name);
 const char *manner_word(seq_manner manner); /* "" for a plain action */
 const char *outcome_word(seq_outcome outcome);
 const char *reason_word(end_reason reason);

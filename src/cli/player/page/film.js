@@ -77,6 +77,7 @@ export class Items {
     this.origin = new Uint32Array(this.count);
     this.object = new Int32Array(this.count);
     this.channel = new Uint32Array(this.count);
+    /** In `names`. For the mark of a clip, 1 + the span of the action on its progress, or 0. */
     this.text = new Uint32Array(this.count);
     /** For a span, twice its outcome, plus 1 if it never began. For a mark, the spans before it. */
     this.detail = new Uint32Array(this.count);
@@ -232,6 +233,7 @@ export class Film {
     const { kind, name, state, property } = this.originOf(this.marks, mark);
     const text = this.header.names[this.marks.text[mark]];
     const object = this.header.objects[this.marks.object[mark]];
+    if (kind === "clip") return `clip ${name}`;
     if (kind === "assign") return `assign ${property}`;
     if (state)
       return `${kind} ${name}.${state}${object ? ` on ${object}` : ""}${text && `, source ${text}`}`;
@@ -285,6 +287,7 @@ const BORROWED_HUES = {
   copy: "tint",
   expect: "error",
   assign: "tween",
+  clip: "tween",
   request: "state",
   release: "state",
   expire: "state",
@@ -298,3 +301,6 @@ export const isAction = (origin) => origin.ease >= 0;
 
 /** @type {(origin: Origin) => boolean} Whether it is an action that leaves nothing behind. */
 export const isWobble = ({ yoyo, manner }) => yoyo || manner === "shake" || manner === "punch";
+
+/** @type {(origin: Origin) => boolean} An assignment, or a clip that takes a property over. */
+export const isSetting = ({ kind }) => kind === "assign" || kind === "clip";

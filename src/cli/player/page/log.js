@@ -1,7 +1,7 @@
 // The log: all that has happened in an instant up to the present time, the latest first.
 
 import { SECOND, byId, cell, countText, element, firstWhere, patch, remark } from "./dom.js";
-import { hueOf } from "./film.js";
+import { hueOf, isSetting } from "./film.js";
 import { followLinks, linkRow } from "./rows.js";
 
 /** @import { Film } from "./film.js" */
@@ -17,7 +17,7 @@ function entriesOf(film) {
     for (; span < (marks.detail[mark] ?? spans.count); span++) {
       if (film.originOf(spans, span).kind === "state") entries.push(-1 - span);
     }
-    if (mark < marks.count && film.originOf(marks, mark).kind !== "assign") entries.push(mark);
+    if (mark < marks.count && !isSetting(film.originOf(marks, mark))) entries.push(mark);
   }
   return entries;
 }

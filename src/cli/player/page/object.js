@@ -1,7 +1,7 @@
 // The pane of the selected object: its values, and what is moving it or left it as it is.
 
 import { byId, cell, element, numberText, patch, remark, timeText } from "./dom.js";
-import { NO_OBJECT, isAction, isWobble } from "./film.js";
+import { NO_OBJECT, isAction, isSetting, isWobble } from "./film.js";
 import { Graph, hasGraph, partsAt } from "./graph.js";
 import { causeRow, firstRows, followLinks, runningRow } from "./rows.js";
 import { cssColor } from "./shapes.js";
@@ -13,6 +13,7 @@ import { cssColor } from "./shapes.js";
  * @typedef {object} Change An action or an assignment that may have left a property as it is.
  * @property {Items} items
  * @property {number} item
+ * @property {string} property
  * @property {number} over when it was over
  * @property {number} lastWord when it last had a say in the value
  * @property {number} order among those of one time
@@ -25,32 +26,43 @@ const [MOVING, PAUSED, DELAYED, REPLACED] = [
   "Taken over, in part or whole",
 ];
 
-/** @type {(film: Film, object: number) => Change[]} The latest word comes last. */
-function changesOf(film, object) {
+/**
+ * @typedef {object} Past All that ever changes one object.
+ * @property {Change[]} changes the latest word comes last
+ * @property {Map<number, string[]>} actions their spans, and the properties that each moves, which
+ * for an action on the progress of a clip are those of the clip too
+ */
+
+/** @type {(film: Film, object: number) => Past} */
+function pastOf(film, object) {
   const { spans, marks } = film;
-  /** @type {Change[]} */
-  const changes = [];
+  /** @type {Past} */
+  const { changes, actions } = { changes: [], actions: new Map() };
   for (let item = 0; item < spans.count; item++) {
-    if (spans.object[item] !== object || film.neverBegan(item)) continue;
     const origin = film.originOf(spans, item);
-    const outcome = film.outcomeOf(item);
-    if (!isAction(origin) || isWobble(origin) || outcome === "running") continue;
-    const over = spans.end[item];
-    const wasReplaced = outcome === "replaced" || film.readingOf(item, over).replaced;
-    changes.push({
-      items: spans,
-      item,
-      over,
-      lastWord: wasReplaced ? spans.start[item] : over,
-      order: item,
-    });
+    if (spans.object[item] === object && isAction(origin)) actions.set(item, [origin.property]);
   }
   for (let item = 0; item < marks.count; item++) {
-    if (marks.object[item] !== object || film.originOf(marks, item).kind !== "assign") continue;
-    const over = marks.start[item];
-    changes.push({ items: marks, item, over, lastWord: over, order: marks.detail[item] - 0.5 });
+    const origin = film.originOf(marks, item);
+    if (marks.object[item] !== object || !isSetting(origin)) continue;
+    const { kind, property } = origin;
+    const driver = kind === "clip" ? marks.text[item] - 1 : -1;
+    const [over, order] = [marks.start[item], marks.detail[item] - 0.5];
+    if (driver >= 0) actions.set(driver, [...(actions.get(driver) ?? []), property]);
+    else changes.push({ items: marks, item, property, over, lastWord: over, order });
   }
-  return changes.sort((a, b) => a.lastWord - b.lastWord || a.order - b.order);
+  for (const [item, properties] of actions) {
+    const outcome = film.outcomeOf(item);
+    if (film.neverBegan(item) || isWobble(film.originOf(spans, item)) || outcome === "running")
+      continue;
+    const over = spans.end[item];
+    const wasReplaced = outcome === "replaced" || film.readingOf(item, over).replaced;
+    const lastWord = wasReplaced ? spans.start[item] : over;
+    for (const property of properties)
+      changes.push({ items: spans, item, property, over, lastWord, order: item });
+  }
+  changes.sort((a, b) => a.lastWord - b.lastWord || a.order - b.order);
+  return { changes, actions };
 }
 
 export class ObjectPane {
@@ -58,9 +70,9 @@ export class ObjectPane {
   constructor(player) {
     this.player = player;
     this.graph = new Graph(player);
-    /** @type {Change[]} Those of `changesFor`. */
-    this.changes = [];
-    this.changesFor = NO_OBJECT;
+    /** @type {Past} That of `pastFor`. */
+    this.past = { changes: [], actions: new Map() };
+    this.pastFor = NO_OBJECT;
     followLinks(byId("causes", HTMLElement), player);
     byId("values", HTMLElement).addEventListener("click", ({ target }) => {
       const row = target instanceof Element ? target.closest("button") : null;
@@ -70,7 +82,7 @@ export class ObjectPane {
   }
 
   load() {
-    this.changesFor = NO_OBJECT;
+    this.pastFor = NO_OBJECT;
     this.graph.load();
   }
 
@@ -127,18 +139,23 @@ export class ObjectPane {
 
   /** @param {Set<string>} busy the properties that actions have in hand */
   lastChangeRows(busy) {
-    const { film, time, selected } = this.player;
+    const { film, time } = this.player;
     if (time >= (film.header.assignmentsUntil ?? Infinity)) return [];
-    if (this.changesFor !== selected) this.changes = changesOf(film, selected);
-    this.changesFor = selected;
     /** @type {Map<string, Change>} */
     const last = new Map();
-    for (const change of this.changes) {
+    for (const change of this.past.changes) {
       if (change.lastWord > time) break;
-      const { property } = film.originOf(change.items, change.item);
+      const { property } = change;
       if (change.over <= time && !busy.has(property)) last.set(property, change);
     }
-    return [...last.values()].map(({ items, item, over }) => {
+    // A clip may have had the last word on several properties.
+    const causes = new Map(
+      [...last.values()].map((change) => [
+        `${change.items.origin[change.item]} ${change.over}`,
+        change,
+      ]),
+    );
+    return [...causes.values()].map(({ items, item, over }) => {
       const outcome = items === film.spans ? film.outcomeOf(item) : "at";
       return causeRow(film, items, item, cell("aside", `${outcome} ${timeText(over)}`));
     });
@@ -148,9 +165,9 @@ export class ObjectPane {
     const { film, time, selected, running } = this.player;
     const { tolerance, sampled, fullAt } = film.header;
     if (time >= (fullAt ?? Infinity)) return [remark("The timeline was full by now.")];
-    const own = running.filter(
-      (span) => film.spans.object[span] === selected && isAction(film.originOf(film.spans, span)),
-    );
+    if (this.pastFor !== selected) this.past = pastOf(film, selected);
+    this.pastFor = selected;
+    const own = running.filter((span) => this.past.actions.has(span));
     const holds = running.filter(
       (span) =>
         film.spans.object[span] === selected && film.originOf(film.spans, span).kind === "hold",
@@ -158,7 +175,7 @@ export class ObjectPane {
     const groups = Map.groupBy(own, (span) => this.headingOf(span));
     const begun = [MOVING, PAUSED].flatMap((heading) => groups.get(heading) ?? []);
     const last = this.lastChangeRows(
-      new Set(begun.map((span) => film.originOf(film.spans, span).property)),
+      new Set(begun.flatMap((span) => this.past.actions.get(span) ?? [])),
     );
     /** @type {(heading: string, rows: HTMLElement[]) => HTMLElement[]} */
     const section = (heading, rows) =>
