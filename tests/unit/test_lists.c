@@ -70,8 +70,11 @@ START_TEST(lists_are_arguments_and_answers)
                            "event more(y: [number])\n"
                            "sequence go(x: [number]) { wait more(y); print pair(x, \"\", y) }",
                            NULL);
-    seq_type types[] = {SEQ_TYPE_LIST, SEQ_TYPE_STRING, SEQ_TYPE_LIST};
-    assert_ok(seq_extern_check(vm, "pair", types, 3, types));
+    seq_full_type types[] = {{SEQ_TYPE_LIST, SEQ_TYPE_NUMBER},
+                             {.type = SEQ_TYPE_STRING},
+                             {SEQ_TYPE_LIST, SEQ_TYPE_NUMBER},
+                             {SEQ_TYPE_LIST, SEQ_TYPE_VEC2}};
+    assert_ok(seq_extern_check(vm, "pair", types, 3, types + 3));
     assert_ok(seq_bind(vm, "pair", pair_up, answer));
     seq_start(vm, "go", &(seq_job_options){.args = &list, .arg_count = 1});
     numbers[0] = seq_number(7);

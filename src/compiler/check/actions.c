@@ -104,8 +104,9 @@ static void take_shared_clauses(seq_checker *c, checked_action *action)
     }
     uint32_t unserved = SEQ_WITH(EASE) | SEQ_WITH(SHAKE) | SEQ_WITH(PUNCH) | SEQ_WITH(LAG);
     uint32_t pursuit = SEQ_WITH(TO) | SEQ_WITH(SPEED);
-    bool pursues = form->goal == SEQ_GOAL_OBJECT &&
-                   (form->clauses & (pursuit | SEQ_WITH(ARC) | SEQ_WITH(YOYO))) == pursuit;
+    bool pursues =
+        form->goal == SEQ_GOAL_OBJECT &&
+        (form->clauses & (pursuit | SEQ_WITH(ARC) | SEQ_WITH(YOYO) | SEQ_WITH(OVERLAP))) == pursuit;
     if (!(form->clauses & unserved) && !pursues)
         action->target.ease = ease;
 }

@@ -93,7 +93,7 @@ bool seq_routine_begin(seq_vm *vm, uint32_t task, uint32_t symbol)
     if (seq_routine_owner(vm, symbol, seq_frame_slots(vm, seq_task_at(vm, task)->frame), &owner)) {
         uint32_t object = seq_object_resolve(vm, owner.id);
         if (!object) {
-            seq_task_note_drop(vm, task);
+            seq_task_note_absence(vm, task);
             seq_task_close(vm, task, SEQ_WAIT_DONE, SEQ_TELLS_NOW);
             return false;
         }

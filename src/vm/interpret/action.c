@@ -35,7 +35,7 @@ static seq_shape_kind following_kind(const seq_action_spec *spec)
     if (spec->flags & SEQ_ACTION_LAG)
         return SEQ_SHAPE_LAG;
     bool pursues = (spec->flags & (SEQ_ACTION_SPEED | SEQ_ACTION_YOYO)) == SEQ_ACTION_SPEED &&
-                   spec->ease == SEQ_NO_OPERAND && spec->arc == SEQ_NO_OPERAND;
+                   (spec->ease & spec->arc & spec->overlap) == SEQ_NO_OPERAND;
     return pursues ? SEQ_SHAPE_PURSUIT : SEQ_SHAPE_ARC;
 }
 

@@ -224,10 +224,15 @@ void seq_task_note_interruption(seq_vm *vm, uint32_t task)
         seq_task_at(vm, task)->flags |= SEQ_INTERRUPTED;
 }
 
+void seq_task_note_absence(seq_vm *vm, uint32_t task)
+{
+    note_for_loops(vm, task, SEQ_COUNTS_DROPS);
+}
+
 void seq_task_note_drop(seq_vm *vm, uint32_t task)
 {
     seq_task_note_interruption(vm, task);
-    note_for_loops(vm, task, SEQ_COUNTS_DROPS);
+    seq_task_note_absence(vm, task);
 }
 
 void seq_task_note_vacancy(seq_vm *vm, uint32_t task)

@@ -284,7 +284,8 @@ bool seq_task_has_branches(const seq_vm *vm, uint32_t task);
 /* An action of the task has been replaced, stopped or dropped. */
 void seq_task_note_interruption(seq_vm *vm, uint32_t task);
 /* These let a `loop` around the task end when what it animates is gone. */
-void seq_task_note_drop(seq_vm *vm, uint32_t task);
+void seq_task_note_drop(seq_vm *vm, uint32_t task);    /* of an action, which it interrupts */
+void seq_task_note_absence(seq_vm *vm, uint32_t task); /* of the object of a brain or pool */
 void seq_task_note_vacancy(seq_vm *vm, uint32_t task);
 
 #endif

@@ -77,9 +77,9 @@ seq_status seq_list_make(seq_vm *vm, seq_type type, size_t count, uint64_t *id)
 static void storage_append(seq_vm *vm, uint32_t index, uint64_t id)
 {
     seq_list_view list = seq_list_find(vm, id);
-    SEQ_ASSERT(list.slots);
-    memcpy(storage_extend(vm, index, list.count), list.slots,
-           (size_t)list.count * seq_type_slots(list.type) * sizeof *list.slots);
+    if (list.count)
+        memcpy(storage_extend(vm, index, list.count), list.slots,
+               (size_t)list.count * seq_type_slots(list.type) * sizeof *list.slots);
 }
 
 seq_status seq_list_join(seq_vm *vm, seq_type type, uint64_t left, uint64_t right, uint64_t *joined,
