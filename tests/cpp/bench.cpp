@@ -42,8 +42,10 @@ seq_tween slide(float x)
 void tween_in_c(table &game)
 {
     seq_vm *vm = game.vm;
-    for (int i = 0; i < count; i++)
-        seq_translate(vm, game.objects[i], slide(float(i)));
+    for (int i = 0; i < count; i++) {
+        seq_tween tween = slide(float(i));
+        seq_animate(vm, game.objects[i], SEQ_POSITION, &tween);
+    }
 }
 
 void tween_in_cpp(table &game)
