@@ -587,7 +587,7 @@ template <class Chain> class tween_chain : public job_chain<Chain, seq_tween>
 
 // ---- Chains: vm.translate(hero).to(3, 4).over(0.5).ease(SEQ_OUT_BACK).start() -------------------
 
-// A tween on a property of an object. As in a script, a pair leaves z alone, and one number is an
+// A tween on a property or a variable. As in a script, a pair leaves z alone, and one number is an
 // even scale, a turn about z, or the value of a number or of one part.
 template <bool TakesNumber>
 class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
@@ -597,6 +597,11 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
         : detail::tween_chain<tween>(vm), object_(moved), property_(which)
     {
         this->options_.parts = parts;
+    }
+
+    tween(seq_vm *vm, seq_name variable, seq_parts parts) : tween(vm, {}, SEQ_NO_PROPERTY, parts)
+    {
+        variable_ = variable;
     }
 
     // clang-format off
@@ -660,7 +665,8 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
             this->options_.shape = &shape_;
             shape_.around = has_pivot_ ? &pivot_ : nullptr;
         }
-        return seq_animate(this->vm_, object_, property_, &this->options_);
+        return variable_ ? seq_variable_animate(this->vm_, *variable_, &this->options_)
+                         : seq_animate(this->vm_, object_, property_, &this->options_);
     }
 
   private:
@@ -692,6 +698,7 @@ class [[nodiscard]] tween : public detail::tween_chain<tween<TakesNumber>>
 
     object object_;
     property property_;
+    std::optional<seq_name> variable_;
     // The last three are set only with their flags, so that a plain tween does not pay for them.
     bool is_bent_ = false, has_from_ = false, has_pivot_ = false;
     seq_shape shape_;
@@ -902,6 +909,12 @@ class vm
     seq::tween<true> tween(object whose, property which, seq_parts parts = SEQ_ALL_PARTS)
     {
         return {handle(), whose, which, parts};
+    }
+
+    // A `var` that some `tween` of the script names, or the progress of a clip.
+    seq::tween<true> tween(const char *variable, seq_parts parts = SEQ_ALL_PARTS)
+    {
+        return {handle(), id(variable), parts};
     }
 
     // Floats of your own: vm.tween(volume), vm.tween(array), or vm.tween<3>(&point.x).

@@ -184,6 +184,20 @@ START_TEST(a_number_or_a_pair_means_what_it_means_in_a_script)
 }
 END_TEST
 
+START_TEST(variables_and_clips_are_tweened_by_name)
+{
+    seq::vm vm = open_vm(R"(
+        object door; var light = 0
+        clip opening { translate door to (4, 0) over 2s }
+        sequence dawn { tween light to 1 over 9s })");
+    vm.tween("light").to(8).over(2).start();
+    vm.tween("opening").to(1).start();
+    vm.step(1);
+    ck_assert(vm.get("light").to<double>() == 4 && said.empty());
+    assert_vector(vm.position(vm.find("door")), 2, 0, 0);
+}
+END_TEST
+
 START_TEST(floats_are_tweened_in_place)
 {
     seq::vm vm = open_vm();
@@ -438,7 +452,8 @@ int main()
           a_jobs_closure_is_freed_however_the_job_ends, closures_live_through_rollbacks,
           a_closure_may_replace_its_own_binding, host_actions_are_closures,
           an_exception_waits_for_the_end_of_the_step, options_take_closures,
-          a_vm_keeps_its_program_through_reloads, floats_are_tweened_in_place})
+          a_vm_keeps_its_program_through_reloads, variables_and_clips_are_tweened_by_name,
+          floats_are_tweened_in_place})
         tcase_add_test(tests, test);
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
