@@ -19,6 +19,7 @@ static const motion_array motion_arrays[] = {
     ARRAY(listed_actions), ARRAY(entries), ARRAY(gaps), ARRAY(ticker_index.entries),
     ARRAY(retimed), ARRAY(stacked_groups), ARRAY(due_tickers),
     ARRAY(curve_index.entries), ARRAY(recordings), ARRAY(recording_index.entries), ARRAY(kin),
+    ARRAY(edges),
 };
 /* clang-format on */
 

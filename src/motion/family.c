@@ -3,6 +3,9 @@
 
 #include "motion/remote.h"
 
+/* Taking one descendant along to a new parent counts as walking this many layers. */
+enum { DESCENDANT_WORK = 4 };
+
 /* ---- Looking at the tree ---- */
 
 uint32_t seq_family_skip(const seq_motion *m, uint32_t root, uint32_t object)
@@ -27,14 +30,6 @@ uint32_t seq_family_size(const seq_motion *m, uint32_t root)
     return size;
 }
 
-uint32_t seq_family_depth(const seq_motion *m, uint32_t object)
-{
-    uint32_t depth = 0;
-    for (; object; object = seq_parent_of(m, object))
-        depth++;
-    return depth;
-}
-
 uint32_t seq_family_meet(const seq_motion *m, uint32_t one, uint32_t other)
 {
     if (!one || !other)
@@ -51,36 +46,48 @@ uint32_t seq_family_meet(const seq_motion *m, uint32_t one, uint32_t other)
     return one;
 }
 
-/* ---- Heights ----
+bool seq_family_is_too_deep(const seq_motion *m, uint32_t child, uint32_t parent)
+{
+    uint32_t old = seq_family_depth(m, child) - 1, wanted = seq_family_depth(m, parent);
+    for (uint32_t o = child; o && wanted > old; o = seq_family_next(m, child, o))
+        if (seq_family_depth(m, o) - 1 + wanted - old > SEQ_MAX_ANCESTORS)
+            return true;
+    return false;
+}
+
+/* ---- Edges ----
  *
- * Attaching raises the heights of the ancestors, and detaching lowers none. So a family of any size
- * changes its parent in a few steps, and its true height is found only when the limit is near. */
+ * They list the tree in an order in which it can be placed from the roots down, however its objects
+ * are numbered. An edge that goes leaves a gap, and gaps are closed before they are many. */
 
-static void heights_raise(seq_motion *m, uint32_t child)
+static size_t edges_most(size_t live)
 {
-    seq_kin *kin = m->kin.at;
-    for (uint32_t parent; (parent = kin[child].parent) && kin[parent].height <= kin[child].height;
-         child = parent)
-        kin[parent].height = kin[child].height + 1;
+    return live + live / 4 + 8;
 }
 
-static void heights_measure(seq_motion *m, uint32_t root)
+static void edge_remove(seq_motion *m, uint32_t child)
 {
-    for (uint32_t o = root; o; o = seq_family_next(m, root, o), m->work++)
-        m->kin.at[o].height = 0;
-    for (uint32_t o = root; o; o = seq_family_next(m, root, o))
-        heights_raise(m, o);
+    seq_edge *edges = m->edges.at;
+    edges[m->kin.at[child].edge] = (seq_edge){0};
+    if (m->edges.count < edges_most(m->edges.count - ++m->edge_gaps))
+        return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < m->edges.count; i++) {
+        if (edges[i].child) {
+            m->kin.at[edges[i].child].edge = kept;
+            edges[kept++] = edges[i];
+        }
+    }
+    m->edges.count = kept;
+    m->edge_gaps = 0;
 }
 
-bool seq_family_is_too_deep(seq_motion *m, uint32_t child, uint32_t parent)
+static void edge_add(seq_motion *m, uint32_t child)
 {
-    uint32_t ancestors = seq_family_depth(m, parent);
-    m->work += ancestors;
-    if (!seq_first_child(m, child))
-        return ancestors > SEQ_MAX_ANCESTORS;
-    if (ancestors + m->kin.at[child].height > SEQ_MAX_ANCESTORS)
-        heights_measure(m, child);
-    return ancestors + m->kin.at[child].height > SEQ_MAX_ANCESTORS;
+    seq_kin *kin = &m->kin.at[child];
+    kin->ancestors = seq_family_depth(m, kin->parent);
+    kin->edge = m->edges.count;
+    seq_array_append(m->edges, ((seq_edge){child, kin->parent}));
 }
 
 /* ---- Changing the tree ---- */
@@ -90,7 +97,8 @@ bool seq_family_reserve(seq_motion *m, uint32_t more)
     uint32_t wanted = m->object_count + more;
     if (wanted <= m->kin.count)
         return true;
-    if (!seq_array_reserve(&m->memory, m->kin, wanted - m->kin.count))
+    if (!seq_array_reserve(&m->memory, m->kin, wanted - m->kin.count) ||
+        !seq_array_reserve(&m->memory, m->edges, edges_most(wanted) - m->edges.count))
         return false;
     memset(m->kin.at + m->kin.count, 0, (wanted - m->kin.count) * sizeof *m->kin.at);
     m->kin.count = wanted;
@@ -104,14 +112,21 @@ void seq_family_link(seq_motion *m, uint32_t child, uint32_t parent)
     if (old == parent)
         return;
     SEQ_ASSERT(child < m->kin.count && parent < m->kin.count);
-    if (old)
+    if (old) {
         seq_ring_remove(kin, kin[old].first_child, child, prev, next);
+        edge_remove(m, child);
+    }
     kin[child].parent = parent;
-    if (!kin[child].first_child)
-        kin[child].height = 0;
-    if (parent)
+    kin[child].ancestors = 0;
+    if (parent) {
         seq_ring_add(kin, kin[parent].first_child, child, prev, next);
-    heights_raise(m, child);
+        edge_add(m, child);
+    }
+    for (uint32_t o = kin[child].first_child; o; o = seq_family_next(m, child, o)) {
+        edge_remove(m, o);
+        edge_add(m, o);
+        m->work += DESCENDANT_WORK;
+    }
 }
 
 bool seq_family_attach(seq_motion *m, uint32_t child, uint32_t parent)

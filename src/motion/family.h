@@ -35,11 +35,15 @@ uint32_t seq_family_skip(const seq_motion *m, uint32_t root, uint32_t object);
 /* How many objects that walk visits. */
 uint32_t seq_family_size(const seq_motion *m, uint32_t root);
 /* How many objects there are from this one up to its root, itself included; 0 for object 0. */
-uint32_t seq_family_depth(const seq_motion *m, uint32_t object);
+SEQ_INLINE uint32_t seq_family_depth(const seq_motion *m, uint32_t object)
+{
+    return (object != 0) + (object < m->kin.count ? m->kin.at[object].ancestors : 0);
+}
+
 /* The nearest object that is each of the two or an ancestor of it, or else 0. */
 uint32_t seq_family_meet(const seq_motion *m, uint32_t one, uint32_t other);
 /* Whether some object would have too many ancestors if `child` were attached to `parent`. */
-bool seq_family_is_too_deep(seq_motion *m, uint32_t child, uint32_t parent);
+bool seq_family_is_too_deep(const seq_motion *m, uint32_t child, uint32_t parent);
 
 /* Makes room for the links of that many objects more than there are. */
 bool seq_family_reserve(seq_motion *m, uint32_t more);

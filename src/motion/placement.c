@@ -4,8 +4,8 @@
 
 #include "motion/rotation.h"
 
-/* So many local matrices are made at a time, which the nearest cache holds until they are used. */
-enum { MATRIX_BATCH = 128, MATRIX_LOOKAHEAD = 16 };
+/* The matrices of an edge are fetched this many edges before they are used. */
+enum { EDGES_AHEAD = 16 };
 
 /* An object and its ancestors, to be taken from the end. */
 typedef struct lineage {
@@ -122,12 +122,8 @@ seq_placement seq_object_placement(seq_motion *m, uint32_t object)
 
 /* ---- All objects ----
  *
- * The first pass places each object whose parent comes before it and is placed. It marks the others
- * as waiting, with a value that no result has, and the second pass places those. Both read the
- * parent's result where the host asked for it, and otherwise work it out from the cells. */
-
-enum { MATRIX_CORNER = 15 }; /* It is 1, and 0 in a matrix that waits. */
-#define WAITING_OPACITY (-1.0F)
+ * Each gets its own value first, and then the edges take those to the world. A parent that lies
+ * beyond what was asked for is worked out from the cells. */
 
 static seq_mat4 stored_matrix(const seq_motion *m, uint32_t object)
 {
@@ -136,23 +132,17 @@ static seq_mat4 stored_matrix(const seq_motion *m, uint32_t object)
                                 *seq_cell_of(m, object, SEQ_SCALE));
 }
 
-static void place_waiting_matrix(const seq_motion *m, uint32_t object, seq_mat4 *matrices,
-                                 uint32_t count)
+SEQ_APART static void matrix_place_beyond(const seq_motion *m, seq_mat4 *matrix, uint32_t parent)
 {
     lineage chain;
-    for (chain.count = 0; object > count ? seq_parent_of(m, object) != 0
-                                         : matrices[object - 1].m[MATRIX_CORNER] == 0;
-         object = seq_parent_of(m, object))
-        chain.objects[chain.count++] = object;
-    seq_mat4 parent = object > count ? stored_matrix(m, object) : matrices[object - 1];
+    lineage_find(m, parent, &chain);
+    seq_mat4 above = stored_matrix(m, chain.objects[--chain.count]);
     while (chain.count) {
-        object = chain.objects[--chain.count];
-        seq_mat4 matrix = object > count ? stored_matrix(m, object) : matrices[object - 1];
-        matrix_place(&matrix, &parent);
-        parent = matrix;
-        if (object <= count)
-            matrices[object - 1] = matrix;
+        seq_mat4 below = stored_matrix(m, chain.objects[--chain.count]);
+        matrix_place(&below, &above);
+        above = below;
     }
+    matrix_place(matrix, &above);
 }
 
 /* Starts to fetch an object's matrix, if it is among the first `count`. */
@@ -160,77 +150,48 @@ SEQ_INLINE void matrix_prefetch(const seq_mat4 *matrices, uint32_t count, uint32
 {
     const seq_mat4 *matrix = matrices + (object - 1 < count ? object - 1 : 0);
     SEQ_PREFETCH(matrix);
-    SEQ_PREFETCH(&matrix->m[MATRIX_CORNER]);
-}
-
-static void local_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t first, uint32_t end)
-{
-    seq_transforms transforms = {seq_cell_of(m, first, SEQ_POSITION),
-                                 seq_cell_of(m, first, SEQ_ROTATION),
-                                 seq_cell_of(m, first, SEQ_SCALE), matrices + (first - 1)};
-    seq_transforms_apply(m->kernel, transforms, end - first);
+    SEQ_PREFETCH(&matrix->m[15]);
 }
 
 void seq_all_matrices(const seq_motion *m, seq_mat4 *matrices, uint32_t count)
 {
-    const seq_kin *kin = m->kin.at;
-    uint32_t linked = m->kin.count <= count ? m->kin.count : count + 1, first_waiting = linked;
-    uint32_t object = 1;
-    while (object < linked) {
-        uint32_t end = linked - object > MATRIX_BATCH ? object + MATRIX_BATCH : linked;
-        for (uint32_t ahead = object; ahead < end; ahead++)
-            matrix_prefetch(matrices, object, kin[ahead].parent);
-        for (local_matrices(m, matrices, object, end); object < end; object++) {
-            uint32_t parent = kin[object].parent;
-            if (!parent)
-                continue;
-            if (parent < object && matrices[parent - 1].m[MATRIX_CORNER] != 0) {
-                matrix_place(&matrices[object - 1], &matrices[parent - 1]);
-            } else {
-                matrices[object - 1].m[MATRIX_CORNER] = 0;
-                first_waiting = object < first_waiting ? object : first_waiting;
-            }
+    seq_transforms transforms = {seq_cell_of(m, 1, SEQ_POSITION), seq_cell_of(m, 1, SEQ_ROTATION),
+                                 seq_cell_of(m, 1, SEQ_SCALE), matrices};
+    seq_transforms_apply(m->kernel, transforms, count);
+    const seq_edge *edges = m->edges.at;
+    for (uint32_t i = 0, end = count ? m->edges.count : 0; i < end; i++) {
+        if (end - i > EDGES_AHEAD) {
+            matrix_prefetch(matrices, count, edges[i + EDGES_AHEAD].child);
+            matrix_prefetch(matrices, count, edges[i + EDGES_AHEAD].parent);
         }
-    }
-    local_matrices(m, matrices, object, count + 1);
-    for (object = first_waiting; object < linked; object++) {
-        if (linked - object > MATRIX_LOOKAHEAD)
-            matrix_prefetch(matrices, count, kin[object + MATRIX_LOOKAHEAD].parent);
-        if (matrices[object - 1].m[MATRIX_CORNER] == 0)
-            place_waiting_matrix(m, object, matrices, count);
+        seq_edge edge = edges[i];
+        if (edge.child - 1 >= count)
+            continue;
+        if (edge.parent <= count)
+            matrix_place(&matrices[edge.child - 1], &matrices[edge.parent - 1]);
+        else
+            matrix_place_beyond(m, &matrices[edge.child - 1], edge.parent);
     }
 }
 
-static void place_waiting_opacity(const seq_motion *m, uint32_t object, float *opacities,
-                                  uint32_t count)
+SEQ_APART static float opacity_beyond(const seq_motion *m, uint32_t object)
 {
     lineage chain;
-    for (chain.count = 0; object && (object > count || opacities[object - 1] == WAITING_OPACITY);
-         object = seq_parent_of(m, object))
-        chain.objects[chain.count++] = object;
-    float opacity = object ? opacities[object - 1] : 1;
-    while (chain.count) {
-        object = chain.objects[--chain.count];
-        opacity *= seq_cell_of(m, object, SEQ_OPACITY)->parts[0];
-        if (object <= count)
-            opacities[object - 1] = opacity;
-    }
+    float opacity = 1;
+    for (lineage_find(m, object, &chain); chain.count;)
+        opacity *= seq_cell_of(m, chain.objects[--chain.count], SEQ_OPACITY)->parts[0];
+    return opacity;
 }
 
 void seq_all_opacities(const seq_motion *m, float *opacities, uint32_t count)
 {
-    const seq_cell *own = seq_cell_of(m, 0, SEQ_OPACITY);
-    uint32_t first_waiting = count + 1;
-    for (uint32_t object = 1; object <= count; object++) {
-        uint32_t parent = seq_parent_of(m, object);
-        float above = !parent ? 1 : parent < object ? opacities[parent - 1] : WAITING_OPACITY;
-        opacities[object - 1] = above == WAITING_OPACITY ? above : above * own[object].parts[0];
-        if (above == WAITING_OPACITY && object < first_waiting)
-            first_waiting = object;
+    const seq_cell *own = seq_cell_of(m, 1, SEQ_OPACITY);
+    for (uint32_t i = 0; i < count; i++)
+        opacities[i] = own[i].parts[0];
+    for (uint32_t i = 0; i < m->edges.count; i++) {
+        seq_edge edge = m->edges.at[i];
+        if (edge.child - 1 < count)
+            opacities[edge.child - 1] *=
+                edge.parent <= count ? opacities[edge.parent - 1] : opacity_beyond(m, edge.parent);
     }
-    for (uint32_t object = first_waiting; object <= count; object++)
-        if (opacities[object - 1] == WAITING_OPACITY)
-            place_waiting_opacity(m, object, opacities, count);
 }
-
-#undef WAITING_OPACITY

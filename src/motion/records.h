@@ -42,10 +42,16 @@ enum { SEQ_OBJECT_GENERATION, SEQ_OBJECT_TOUCHED, SEQ_OBJECT_MOVERS };
 typedef struct seq_kin {
     uint32_t parent;
     uint32_t first_child, prev, next; /* A parent's children are a ring. */
-    /* These two are derived. */
-    uint32_t height; /* No descendant lies more than this many levels below it. */
-    uint32_t pins;   /* How many shapes and children pin it; see remote.h. */
+    /* The rest is derived. */
+    uint32_t ancestors; /* How many it has. */
+    uint32_t edge;      /* Its index in the edges, while it has a parent. */
+    uint32_t pins;      /* How many shapes and children pin it; see remote.h. */
 } seq_kin;
+
+/* A child and its parent. Both are 0 in a gap that a child has left. */
+typedef struct seq_edge {
+    uint32_t child, parent;
+} seq_edge;
 
 /* A curve that is ready to read. It has either a table or a number of steps. */
 typedef struct seq_easing {
@@ -268,6 +274,8 @@ typedef struct seq_motion {
     uint32_t pinned_count;   /* How many objects are pinned. */
     uint32_t playing;        /* A ring of the recordings that play. */
     uint32_t queued_tickers; /* A ring in the order of `when`; see ticks.c. */
+    uint32_t edge_gaps;
+    SEQ_ARRAY(seq_edge) edges; /* An object's own edge comes before those of its children. */
     seq_time next_tick;
     seq_time leap_start, leap_end;
     uint32_t leaping_clock;   /* Plus 1, and only while it leaps between those readings. */

@@ -1,5 +1,6 @@
 /* Checks that the records of the motion layer agree with each other. */
 #include "motion/clips/internal.h"
+#include "motion/family.h"
 
 #define REQUIRE(condition, rule)                                                                   \
     do {                                                                                           \
@@ -161,6 +162,26 @@ static const char *check_groups(const seq_motion *m, uint32_t lanes)
     return NULL;
 }
 
+static const char *check_kin(const seq_motion *m, uint32_t object)
+{
+    const seq_kin *kin = &m->kin.at[object], *parent = &m->kin.at[kin->parent];
+    REQUIRE(kin->ancestors == seq_family_depth(m, kin->parent) &&
+                kin->ancestors <= SEQ_MAX_ANCESTORS,
+            "an object miscounts its ancestors");
+    if (!kin->parent)
+        return NULL;
+    REQUIRE(seq_object_generation(m, object) & seq_object_generation(m, kin->parent) & 1,
+            "a child or its parent is dead");
+    REQUIRE(m->kin.at[kin->next].parent == kin->parent && m->kin.at[kin->next].prev == object,
+            "a ring of children is broken");
+    REQUIRE(kin->edge < m->edges.count && m->edges.at[kin->edge].child == object &&
+                m->edges.at[kin->edge].parent == kin->parent &&
+                (!parent->parent || parent->edge < kin->edge),
+            "an edge is missing or out of order");
+    REQUIRE(!kin->pins || parent->pins, "a pinned object's parent is not pinned");
+    return NULL;
+}
+
 const char *seq_motion_validate(const seq_motion *m)
 {
     motion_census census = {0};
@@ -168,6 +189,8 @@ const char *seq_motion_validate(const seq_motion *m)
         for (uint32_t property = 0; property < m->columns.count; property++)
             if (*seq_mover(m, object, property))
                 CHECK(check_property(m, object, property, &census));
+    for (uint32_t object = 0; object < m->kin.count; object++)
+        CHECK(check_kin(m, object));
     REQUIRE(census.actions == m->actions.live, "an action lies on no property");
     REQUIRE(census.layers == m->layers.live, "a layer lies on no stack");
     REQUIRE(census.stacks == m->stacks.live, "a stack lies on no property");
