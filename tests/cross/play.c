@@ -11,7 +11,7 @@ typedef struct game {
     uint64_t hash;
     bool finished;
     unsigned errors;
-    float angle, position[3];
+    float angle, position[3], hook_turn[4];
 } game;
 
 static void require(bool holds, const char *what)
@@ -83,10 +83,12 @@ static double own_easing(void *user, double progress)
     return progress / (2 - progress);
 }
 
-static bool bind_box(game *g, seq_vm *vm)
+static bool bind_sprites(game *g, seq_vm *vm)
 {
     seq_fields fields = {.position = g->position, .angle = &g->angle};
-    return seq_bind_fields(vm, seq_find(vm, "box"), &fields) == SEQ_OK;
+    seq_fields in_world = {.quaternion = g->hook_turn, .world = true};
+    return seq_bind_fields(vm, seq_find(vm, "box"), &fields) == SEQ_OK &&
+           seq_bind_fields(vm, seq_find(vm, "hook"), &in_world) == SEQ_OK;
 }
 
 static void start_host_tweens(game *g, seq_vm *vm)
@@ -96,8 +98,20 @@ static void start_host_tweens(game *g, seq_vm *vm)
     seq_tween move = {
         .to = {4.3F, 0.1F, -7}, .seconds = 1.9, .ease = ease, .on_end = on_end, .user = g};
     seq_tween turn = {.to = {0, 0, 777}, .relative = true, .speed = 310, .delay = 0.17};
-    require(bind_box(g, vm) && seq_translate(vm, box, move).id && seq_rotate(vm, box, turn).id,
+    require(bind_sprites(g, vm) && seq_translate(vm, box, move).id && seq_rotate(vm, box, turn).id,
             "start the host's tweens");
+}
+
+static void absorb_world(game *g, seq_vm *vm)
+{
+    enum { MOST_ROWS = 96 };
+    seq_mat4 matrices[MOST_ROWS];
+    float opacities[MOST_ROWS];
+    size_t count = seq_matrices(vm, matrices, MOST_ROWS);
+    require(count <= MOST_ROWS && seq_world_opacities(vm, opacities, count) == count, "draw");
+    absorb(g, matrices, count * sizeof *matrices);
+    absorb(g, opacities, count * sizeof *opacities);
+    absorb(g, g->hook_turn, sizeof g->hook_turn);
 }
 
 static void absorb_frame(game *g, seq_vm *vm)
@@ -119,6 +133,7 @@ static void absorb_frame(game *g, seq_vm *vm)
     absorb(g, &score, sizeof score);
     absorb(g, &g->angle, sizeof g->angle);
     absorb(g, g->position, sizeof g->position);
+    absorb_world(g, vm);
     absorb_time(g, vm);
 }
 
@@ -179,7 +194,8 @@ uint64_t play_everything(const seq_program *program, seq_vm_options kernel, uint
         if (frame == SAVE_FRAME)
             *save_hash = save_and_load(second, first);
         if (frame == ROLLBACK_FRAME)
-            require(seq_vm_copy(second, first) == SEQ_OK && bind_box(&g, second), "copy the VM");
+            require(seq_vm_copy(second, first) == SEQ_OK && bind_sprites(&g, second),
+                    "copy the VM");
         if (frame == HIT_FRAME)
             send_hit(vm);
         require(seq_step(vm, frame_seconds[frame % 5]) == SEQ_OK, "step");
