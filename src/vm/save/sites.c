@@ -379,12 +379,12 @@ static bool takes_same_arguments(const seq_loader *l, const seq_site *site)
 {
     const seq_symbol *routine = seq_symbol_at(l->vm, site->routine.symbol);
     for (uint32_t i = 0; i < routine->count; i++) {
-        const uint32_t saved = saved_parameter(l, site, i);
+        uint32_t saved = saved_parameter(l, site, i);
         if (saved != SEQ_NO_INDEX ? l->locals.at[saved].type != routine[1 + i].type
                                   : routine[1 + i].value == SEQ_NO_OPERAND)
             return false;
     }
-    return !saved_parameter(l, site, routine->count);
+    return saved_parameter(l, site, routine->count) == SEQ_NO_INDEX;
 }
 
 /* ---- Reading sites and their locals ---- */
