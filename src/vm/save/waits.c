@@ -120,6 +120,13 @@ bool seq_waits_for_stand_in(const seq_vm *vm, const seq_task *task)
     return task->wait == SEQ_WAIT_HOST && !seq_cleanup_at(vm, task->last_cleanup)->hosted.by_host;
 }
 
+/* The overlap's timer outlasts an action that is stopped in the instant in which it fires. */
+static bool task_may_overlap(const seq_task *task)
+{
+    return task->flags & SEQ_OVERLAPS &&
+           (task->wait == SEQ_WAIT_ACTION || task->wait == SEQ_WAIT_NONE);
+}
+
 void seq_save_wait(seq_saver *s, uint32_t index)
 {
     const seq_task *task = seq_task_at(s->vm, index);
@@ -130,8 +137,7 @@ void seq_save_wait(seq_saver *s, uint32_t index)
         save_listed_actions(s, index);
     else if (stands_in || task_has_duration(task))
         seq_out_uint(&s->out, (uint64_t)task->awaited.duration);
-    if (stands_in || task->wait == SEQ_WAIT_SLEEP ||
-        (task->wait == SEQ_WAIT_ACTION && task->flags & SEQ_OVERLAPS))
+    if (stands_in || task->wait == SEQ_WAIT_SLEEP || task_may_overlap(task))
         seq_save_timer(s, task->timer, task->clock,
                        stands_in ? seq_stand_in_due(s->vm, index) : task->awaited.due);
 }
@@ -148,7 +154,7 @@ void seq_load_wait(seq_loader *l, uint32_t index)
         task->awaited.duration = seq_in_time(&l->in);
     task = seq_task_at(l->vm, index);
     bool sleeps = stands_in || task->wait == SEQ_WAIT_SLEEP;
-    if (sleeps || (task->wait == SEQ_WAIT_ACTION && task->flags & SEQ_OVERLAPS))
+    if (sleeps || task_may_overlap(task))
         task->timer = seq_load_timer(l, task->clock, SEQ_OWNER_TASK, index, &task->awaited.due);
     seq_in_require(&l->in,
                    !sleeps ||

@@ -64,7 +64,7 @@ static void task_go_on(seq_vm *vm, uint32_t task)
 static void task_wake(seq_vm *vm, uint32_t task)
 {
     seq_task_at(vm, task)->timer = SEQ_NO_TICKET;
-    if (seq_task_at(vm, task)->wait == SEQ_WAIT_ACTION) {
+    if (seq_task_at(vm, task)->flags & SEQ_OVERLAPS) {
         seq_overlap_let_go(vm, task);
         return;
     }

@@ -21,7 +21,8 @@ static seq_waiter action_end(seq_vm *vm, uint32_t action, seq_outcome outcome)
         task->flags |= SEQ_LOST_A_PART;
     if (outcome == SEQ_REPLACED)
         seq_task_note_interruption(vm, seq_waiter_task(waiter));
-    if (task && task->flags & SEQ_OVERLAPS)
+    /* An overlap that is due in this instant keeps its turn. */
+    if (task && task->flags & SEQ_OVERLAPS && seq_ticket_is_armed(task->timer))
         seq_timer_cancel(vm, task->clock, &task->timer);
     if (waiter & SEQ_WAITER_HAS_SPAN)
         seq_trace_end(vm, seq_span_id(SEQ_SPAN_ACTION, action), vm->schedules.at[clock].channel,

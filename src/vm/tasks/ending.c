@@ -105,7 +105,7 @@ void seq_task_close(seq_vm *vm, uint32_t task, seq_wait how, seq_task_flags tell
     seq_task *record = seq_task_at(vm, task);
     if (seq_task_is_ending(record))
         return;
-    if (record->wait != SEQ_WAIT_NONE || record->flags & SEQ_WAIT_HAS_SPAN)
+    if (record->wait != SEQ_WAIT_NONE || record->flags & (SEQ_WAIT_HAS_SPAN | SEQ_OVERLAPS))
         give_up_wait(vm, task);
     /* A tween that has landed in this instant can no longer be cancelled. */
     record->wait = (uint8_t)(record->flags & SEQ_LANDED ? SEQ_WAIT_DONE : how);
