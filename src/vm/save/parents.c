@@ -58,7 +58,8 @@ void seq_load_parents(seq_loader *l)
     for (uint32_t child; (child = seq_in_below(&l->in, l->object_row_count));) {
         uint64_t parent = seq_object_id(vm, seq_in_below(&l->in, l->object_row_count)).id;
         bool is_edited = seq_in_bool(&l->in) && parent != initial[child];
-        if (!seq_in_require(&l->in, seq_object_generation(m, child) % 2, "a child is dead") || is_edited)
+        if (!seq_in_require(&l->in, seq_object_generation(m, child) % 2, "a child is dead") ||
+            is_edited)
             continue;
         attach_if_possible(l, child, parent);
         initial[child] = 0;
