@@ -113,7 +113,8 @@ static void run_sequences(void)
     enum { BLOCK = 256 };
     const float now = (float)time_now;
     for (size_t first = 0; first < object_count; first += BLOCK) {
-        size_t due[BLOCK + 1], count = 0;
+        static size_t due[BLOCK + 1];
+        size_t count = 0;
         for (size_t i = first; i < first + BLOCK && i < object_count; i++) {
             due[count] = i;
             count += rough_ends[i] <= now;
