@@ -239,6 +239,8 @@ START_TEST(each_allocation_may_fail)
 {
     busy_record record = {0};
     seq_vm *vm = play_busily(&record, (uint64_t)_i, 60);
+    /* A load drops a `cancel` that is still owed to the host, so none may be. */
+    seq_step(vm, 0);
     host_file earlier = host_save(vm);
     seq_step(vm, 1);
     host_file now = host_save(vm);
