@@ -7,6 +7,7 @@
 #include "vm/step/prefetch.h"
 #include "vm/step/retime.h"
 #include "vm/tasks/actions.h"
+#include "vm/tasks/ending.h"
 #include "vm/tasks/jobs.h"
 
 /* Moves the time on, and says whether it got there. The motion layer stops short where an action
@@ -51,7 +52,7 @@ SEQ_INLINE bool fire_sleep(seq_vm *vm, const due_timer *due, uint32_t *task)
 {
     seq_task *record = seq_task_at(vm, *task = seq_timer_owner(due->timer));
     if (SEQ_UNLIKELY(record->timer != seq_timer_ticket(due->timer, SEQ_TICKET_ARMED) ||
-                     !due->is_alone || record->wait != SEQ_WAIT_SLEEP || !record->pc ||
+                     !due->is_alone || record->wait != SEQ_WAIT_SLEEP ||
                      record->flags & SEQ_WAIT_HAS_SPAN))
         return false;
     record->timer = SEQ_NO_TICKET;
@@ -73,8 +74,7 @@ SEQ_INLINE bool fire_action(seq_vm *vm, const due_timer *due, uint32_t *task)
                      : waiter & SEQ_WAITER_LISTS ? &record->awaited.list.left
                                                  : &one;
     bool is_last = *left == 1;
-    if (SEQ_UNLIKELY((is_last &&
-                      (!due->is_alone || !waiter || !record->pc || record->flags & SEQ_OVERLAPS)) ||
+    if (SEQ_UNLIKELY((is_last && (!due->is_alone || !waiter || record->flags & SEQ_OVERLAPS)) ||
                      !seq_action_land_plain(&vm->motion, action)))
         return false;
     *ticket = SEQ_NO_TICKET;
@@ -99,7 +99,10 @@ SEQ_INLINE bool fire_directly(seq_vm *vm, const due_timer *due)
         /* Every list of work items is empty, and so has its headroom. */
         vm->turn++;
         seq_task_at(vm, task)->wait = SEQ_WAIT_NONE;
-        seq_task_run(vm, task);
+        if (SEQ_UNLIKELY(!seq_task_has_code(seq_task_at(vm, task))))
+            seq_task_discard(vm, task, SEQ_WAIT_DONE);
+        else
+            seq_task_run(vm, task);
     }
     return true;
 }
