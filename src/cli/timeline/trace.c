@@ -19,7 +19,7 @@ typedef struct trace_lane {
 typedef struct lane_owner {
     name_id channel;
     uint32_t object;
-    name_id machine; /* of a state */
+    name_id name; /* of the brain or pool of a state, or of a variable */
 } lane_owner;
 
 /* A heap, with the lane that is free soonest on top. */
@@ -118,8 +118,8 @@ static uint64_t use_top_lane(lane_heap *heap, seq_time until)
 static uint64_t add_owner_thread(trace_writer *tracer, lane_owner owner)
 {
     const char *object = run_object_name(&tracer->recording->run, owner.object);
-    const char *machine = recording_text(tracer->recording, owner.machine);
-    char *name = formatted("%s%s%s", object, *object && *machine ? " " : "", machine);
+    const char *own = recording_text(tracer->recording, owner.name);
+    char *name = formatted("%s%s%s", object, *object && *own ? " " : "", own);
     uint64_t thread = add_thread(tracer, owner.channel, *name ? name : "script");
     free(name);
     return thread;
@@ -128,8 +128,10 @@ static uint64_t add_owner_thread(trace_writer *tracer, lane_owner owner)
 static uint64_t thread_of(trace_writer *tracer, const cli_span *span)
 {
     const cli_origin *origin = &tracer->recording->origins.at[span->origin];
-    lane_owner owner = {span->channel, span->object,
-                        origin->what == SEQ_WHAT_STATE ? origin->name : 0};
+    /* A tween of a variable has no object, and goes by the variable's name. */
+    bool is_named =
+        origin->what == SEQ_WHAT_STATE || (is_action(origin->what) && span->object == NO_OBJECT);
+    lane_owner owner = {span->channel, span->object, is_named ? origin->name : 0};
     name_id number = names_add_key(&tracer->owners, &owner, sizeof owner);
     if (number == tracer->heaps.count)
         array_push(tracer->heaps, (lane_heap){0});
