@@ -59,6 +59,7 @@ add_library(seq_objects OBJECT ${runtime_sources} ${gen}/ease_tables.c)
 seq_compile_exactly(seq_objects)
 set_target_properties(seq_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(seq_objects PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-tree-slp-vectorize>)
+target_compile_definitions(seq_objects PRIVATE SEQ_NO_SLP_VECTORIZE)
 
 add_library(seq STATIC $<TARGET_OBJECTS:seq_objects> ${compiler_sources} ${gen}/parser.c ${gen}/scanner.c)
 add_library(seq_runtime STATIC $<TARGET_OBJECTS:seq_objects>)

@@ -115,6 +115,9 @@ INCLUDES = $(LIB_CPPFLAGS)
 $(LIB_OBJECTS): INCLUDES = $(LIB_CPPFLAGS) $(PIC_FLAGS)
 # Packing neighbouring fields into vectors costs the VM more than it saves.
 $(call objects,$(call find,src/vm,*.c)): INCLUDES += -fno-tree-slp-vectorize
+ifneq ($(filter -msimd128,$(CC) $(CFLAGS)),)
+$(call objects,src/motion/kernel/kernel.c): INCLUDES += -fno-slp-vectorize -DSEQ_NO_SLP_VECTORIZE
+endif
 $(CLI_OBJECTS): INCLUDES = $(CLI_CPPFLAGS)
 $(CLI_OBJECTS): | cli-generated
 cli-generated: $(CLI_GENERATED)

@@ -7,6 +7,12 @@
 #include <math.h>
 #include <string.h>
 
+/* clang 14 makes wrong code for WebAssembly of the one-lane kernel when it pairs up its numbers, or
+ * never finishes. Nothing in the source can forbid that. */
+#if defined(__wasm_simd128__) && __clang_major__ < 16 && !defined(SEQ_NO_SLP_VECTORIZE)
+#error "with this clang and -msimd128, also pass -fno-slp-vectorize -DSEQ_NO_SLP_VECTORIZE"
+#endif
+
 /* The kernel works through a batch in runs of this many blocks, each in two or three passes. */
 enum { KERNEL_RUN = 32 };
 

@@ -34,11 +34,6 @@ WIDE WORDS W(bits)(REALS reals)
 {
     WORDS words;
     memcpy(&words, &reals, sizeof words);
-#if SEQ_LANES == 1 && defined(__wasm__)
-    /* Otherwise clang 14 pairs these words up, and never finishes compiling the pairs. */
-    volatile WORDS alone = words;
-    words = alone;
-#endif
     return words;
 }
 
