@@ -10,8 +10,9 @@
 /* Defines two functions for a heap of T. `before(context, a, b)` orders two items, and
  * `moved(context, item, at)` is told each index that an item is given.
  *
- *   NAME_place(context, items, count, at, item) fills the gap at index `at`, which is below `count`,
- *   with the item, and restores the order. To push, count one more and fill the last index.
+ *   NAME_place(context, items, count, at, item) fills the gap at index `at`, which is below
+ *   `count`, with the item, and restores the order. To push, count one more and fill the last
+ * index.
  *
  *   NAME_remove(context, items, count, at) takes out one item, and leaves `count - 1`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */

@@ -73,6 +73,10 @@ void seq_column_fill(seq_motion *m, uint32_t property, seq_cell value)
 
 bool seq_motion_init(seq_motion *m)
 {
+    /* An empty block, such as the tracks of a clip that moves nothing, lies at the store's start.
+     */
+    if (!seq_array_reserve(&m->memory, m->store.words, 1U))
+        return false;
     static const seq_column_info built_in[SEQ_PROPERTY_COUNT] = {
         [SEQ_POSITION] = {{.parts = {0}}, SEQ_BLEND_TO, SEQ_BLEND_ADD, SEQ_XYZ, false, false},
         [SEQ_ROTATION] =
