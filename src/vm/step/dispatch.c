@@ -63,12 +63,14 @@ static void task_go_on(seq_vm *vm, uint32_t task)
 
 static void task_wake(seq_vm *vm, uint32_t task)
 {
-    seq_task_at(vm, task)->timer = SEQ_NO_TICKET;
-    if (seq_task_at(vm, task)->flags & SEQ_OVERLAPS) {
+    seq_task *record = seq_task_at(vm, task);
+    record->timer = SEQ_NO_TICKET;
+    if (record->wait != SEQ_WAIT_SLEEP && record->wait != SEQ_WAIT_HOST) {
+        SEQ_ASSERT(record->flags & SEQ_OVERLAPS);
         seq_overlap_let_go(vm, task);
         return;
     }
-    if (seq_task_at(vm, task)->wait == SEQ_WAIT_HOST)
+    if (record->wait == SEQ_WAIT_HOST)
         seq_hosted_end(vm, task, NULL);
     task_go_on(vm, task);
 }
