@@ -27,16 +27,6 @@ static void require_valid(const seq_vm *vm)
     fuzz_require(!broken, broken);
 }
 
-static bool add_to_save(void *user, const void *bytes, size_t size)
-{
-    fuzz_file *file = user;
-    if (size > file->capacity - file->size)
-        return false;
-    memcpy(file->bytes + file->size, bytes, size);
-    file->size += size;
-    return true;
-}
-
 static void play_loaded(fuzz_world *world, seq_vm *vm)
 {
     static uint8_t bytes[MOST_SAVE_BYTES];
@@ -46,7 +36,7 @@ static void play_loaded(fuzz_world *world, seq_vm *vm)
         seq_step(vm, step * 0.25);
     require_valid(vm);
     fuzz_file file = {.bytes = bytes, .capacity = sizeof bytes};
-    if (seq_vm_save(vm, add_to_save, &file) == SEQ_OK)
+    if (seq_vm_save(vm, fuzz_append, &file) == SEQ_OK)
         seq_vm_load(vm, file.bytes, file.size);
     seq_channel_stop(vm, seq_channel_find(vm, "main"));
     seq_step(vm, 0.25);

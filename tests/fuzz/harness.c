@@ -137,7 +137,7 @@ seq_vm_options fuzz_vm_options(fuzz_world *world, bool traced)
                             .user = world};
 }
 
-static bool append_to_file(void *user, const void *bytes, size_t size)
+bool fuzz_append(void *user, const void *bytes, size_t size)
 {
     fuzz_file *file = user;
     if (size > file->capacity - file->size)
@@ -150,7 +150,7 @@ static bool append_to_file(void *user, const void *bytes, size_t size)
 bool fuzz_save(const seq_program *program, fuzz_file *file)
 {
     file->size = 0;
-    return seq_program_write(program, SEQ_FORMAT_BYTECODE, append_to_file, file) == SEQ_OK;
+    return seq_program_write(program, SEQ_FORMAT_BYTECODE, fuzz_append, file) == SEQ_OK;
 }
 
 typedef struct player {

@@ -32,6 +32,8 @@ typedef struct fuzz_file {
     size_t size, capacity;
 } fuzz_file;
 
+/* Adds the bytes to a fuzz_file; false if they do not fit. It is a seq_writer. */
+bool fuzz_append(void *user, const void *bytes, size_t size);
 /* Writes the program's .seqc file; false if it does not fit. */
 bool fuzz_save(const seq_program *program, fuzz_file *file);
 /* Lists and draws the program. Then starts all its routines, sends all its events, steps, copies
